@@ -1,0 +1,160 @@
+//! Settings of the `giantswarm` pack. The flags are those of aws-admission-controller.
+
+use std::net::IpAddr;
+
+use anyhow::{Context, Result, ensure};
+use ipnet::IpNet;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub admin_group: String,
+    pub availability_zones: Vec<String>,
+    pub master_instance_types: Vec<String>,
+    pub worker_instance_types: Vec<String>,
+    pub default_pod_cidr: String,
+    pub default_cilium_pod_cidr: String,
+    pub docker_cidr: IpNet,
+    pub ipam_network_cidr: IpNet,
+    pub kubernetes_cluster_ip_range: IpNet,
+    pub dns_domain: String,
+    pub region: String,
+    pub credential_namespaces: Vec<String>,
+}
+
+/// The settings as flags or the file give them.
+#[derive(Debug, Default, PartialEq, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[command(next_help_heading = "Pack giantswarm (any of these turns it on)")]
+pub struct Given {
+    /// The group whose members are restricted users
+    #[arg(long, value_name = "GROUP")]
+    admin_group: Option<String>,
+    /// The zones on offer
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    availability_zones: Option<Vec<String>>,
+    /// Instance types allowed for control planes
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    master_instance_types: Option<Vec<String>>,
+    /// Instance types allowed for node pools
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    worker_instance_types: Option<Vec<String>>,
+    /// Address of the default pod range
+    #[arg(long, value_name = "IP")]
+    pod_subnet: Option<IpAddr>,
+    /// Prefix length of the default pod range
+    #[arg(long, value_name = "BITS")]
+    pod_cidr: Option<Parsed<u8>>,
+    /// Pod range given to clusters that move to Cilium [default: 192.168.0.0/16]
+    #[arg(long, value_name = "CIDR")]
+    default_cilium_pod_cidr: Option<Parsed<IpNet>>,
+    /// Range reserved for Docker
+    #[arg(long, value_name = "CIDR")]
+    docker_cidr: Option<Parsed<IpNet>>,
+    /// Range reserved for nodes
+    #[arg(long, value_name = "CIDR")]
+    ipam_network_cidr: Option<Parsed<IpNet>>,
+    /// Range reserved for Services
+    #[arg(long, value_name = "CIDR")]
+    kubernetes_cluster_ip_range: Option<Parsed<IpNet>>,
+    /// The default DNS domain, after one leading `k8s.` is dropped
+    #[arg(long, value_name = "HOST")]
+    endpoint: Option<String>,
+    /// The default region
+    #[arg(long)]
+    region: Option<String>,
+    /// Look for credential Secrets only in these namespaces [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    credential_namespaces: Option<Vec<String>>,
+}
+
+impl Given {
+    pub(super) fn is_any(&self) -> bool {
+        *self != Self::default()
+    }
+
+    pub(super) fn or(self, other: Self) -> Self {
+        Self {
+            admin_group: self.admin_group.or(other.admin_group),
+            availability_zones: self.availability_zones.or(other.availability_zones),
+            master_instance_types: self.master_instance_types.or(other.master_instance_types),
+            worker_instance_types: self.worker_instance_types.or(other.worker_instance_types),
+            pod_subnet: self.pod_subnet.or(other.pod_subnet),
+            pod_cidr: self.pod_cidr.or(other.pod_cidr),
+            default_cilium_pod_cidr: self.default_cilium_pod_cidr.or(other.default_cilium_pod_cidr),
+            docker_cidr: self.docker_cidr.or(other.docker_cidr),
+            ipam_network_cidr: self.ipam_network_cidr.or(other.ipam_network_cidr),
+            kubernetes_cluster_ip_range: self.kubernetes_cluster_ip_range.or(other.kubernetes_cluster_ip_range),
+            endpoint: self.endpoint.or(other.endpoint),
+            region: self.region.or(other.region),
+            credential_namespaces: self.credential_namespaces.or(other.credential_namespaces),
+        }
+    }
+
+    pub(super) fn complete(self) -> Result<Settings> {
+        let pod_subnet = required(self.pod_subnet, "podSubnet")?;
+        let Parsed(pod_bits) = required(self.pod_cidr, "podCidr")?;
+        let pod_range = IpNet::new(pod_subnet, pod_bits)
+            .with_context(|| format!("{} is too long for {pod_subnet}", names("podCidr")))?;
+        let endpoint = text(self.endpoint, "endpoint")?;
+        Ok(Settings {
+            admin_group: required(self.admin_group, "adminGroup")?,
+            availability_zones: list(self.availability_zones, "availabilityZones")?,
+            master_instance_types: list(self.master_instance_types, "masterInstanceTypes")?,
+            worker_instance_types: list(self.worker_instance_types, "workerInstanceTypes")?,
+            default_pod_cidr: pod_range.to_string(),
+            default_cilium_pod_cidr: self
+                .default_cilium_pod_cidr
+                .map_or_else(|| "192.168.0.0/16".into(), |Parsed(range)| range.to_string()),
+            docker_cidr: required(self.docker_cidr, "dockerCidr")?.0.trunc(),
+            ipam_network_cidr: required(self.ipam_network_cidr, "ipamNetworkCidr")?.0.trunc(),
+            kubernetes_cluster_ip_range: required(self.kubernetes_cluster_ip_range, "kubernetesClusterIpRange")?
+                .0
+                .trunc(),
+            dns_domain: endpoint.strip_prefix("k8s.").unwrap_or(&endpoint).into(),
+            region: text(self.region, "region")?,
+            credential_namespaces: self.credential_namespaces.unwrap_or_default(),
+        })
+    }
+}
+
+fn required<T>(value: Option<T>, key: &str) -> Result<T> {
+    value.with_context(|| format!("the giantswarm pack needs {}", names(key)))
+}
+
+fn text(value: Option<String>, key: &str) -> Result<String> {
+    required(value.filter(|text| !text.is_empty()), key)
+}
+
+fn list(value: Option<Vec<String>>, key: &str) -> Result<Vec<String>> {
+    let entries = required(value.filter(|entries| !entries.is_empty()), key)?;
+    let entries: Vec<String> = entries.iter().map(|entry| entry.trim().into()).collect();
+    ensure!(!entries.iter().any(String::is_empty), "{} has an empty entry", names(key));
+    Ok(entries)
+}
+
+/// Both spellings of a setting: `--pod-cidr (giantswarm.podCidr)`.
+fn names(key: &str) -> String {
+    let words = |c: char| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase());
+    format!("--{} (giantswarm.{key})", key.chars().flat_map(words).collect::<String>())
+}
+
+/// A value that the file spells as a flag would, quoted or not.
+#[derive(Clone, Debug, PartialEq)]
+struct Parsed<T>(T);
+
+impl<T: std::str::FromStr> std::str::FromStr for Parsed<T> {
+    type Err = T::Err;
+
+    fn from_str(text: &str) -> Result<Self, T::Err> {
+        text.parse().map(Self)
+    }
+}
+
+impl<'de, T: std::str::FromStr<Err: std::fmt::Display>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let parsed = value.as_str().map_or_else(|| value.to_string().parse(), str::parse);
+        parsed.map_err(|error| serde::de::Error::custom(format_args!("{value}: {error}")))
+    }
+}

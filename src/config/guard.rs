@@ -1,0 +1,5 @@
+//! Settings of the `guard` pack.
+
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {}

@@ -1,0 +1,140 @@
+//! All that a rule can see and do.
+
+use std::cell::RefCell;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::decision::Effect;
+use super::field::Field;
+use super::finding::{Finding, Severity};
+use super::json::Json;
+use super::notes::Notes;
+use super::query::{Answer, Answers, Query};
+use super::review::{Operation, Review, User};
+use super::rule::{Outcome, Rule, Stop};
+use crate::config::Config;
+
+/// The pair of objects being judged. Earlier mutators' edits are in `object`.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'r> {
+    pub object: &'r Json<'r>,
+    pub old: Option<&'r Json<'r>>,
+}
+
+pub struct Context<'r> {
+    pub config: &'r Config,
+    pub(super) review: &'r Review<'r>,
+    pub(super) subject: Subject<'r>,
+    pub(super) rule: &'r Rule,
+    pub(super) root: &'static str,
+    pub(super) may_lack_defaults: bool,
+    pub(super) answers: &'r Answers,
+    pub(super) notes: &'r RefCell<Notes>,
+}
+
+/// The request.
+impl Context<'_> {
+    /// The object under review. On DELETE, the one being deleted.
+    pub fn object(&self) -> Field<'_> {
+        Field { cx: self, value: self.subject.object.present(), mark: None, under_review: true }
+    }
+
+    /// The table's root: `spec`, or `spec.template.spec` in a template.
+    pub fn spec(&self) -> Field<'_> {
+        self.object().at(self.root)
+    }
+
+    pub fn label(&self, key: &str) -> Field<'_> {
+        self.object().label(key)
+    }
+
+    pub fn annotation(&self, key: &str) -> Field<'_> {
+        self.object().annotation(key)
+    }
+
+    /// Empty while the API server has yet to generate it.
+    pub fn name(&self) -> &str {
+        self.object().at("metadata.name").text()
+    }
+
+    pub fn namespace(&self) -> &str {
+        &self.review.namespace
+    }
+
+    pub fn operation(&self) -> Operation {
+        self.review.operation
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.review.dry_run
+    }
+
+    pub fn user(&self) -> &User {
+        &self.review.user
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.review.now
+    }
+}
+
+/// Other objects. Pass a `Stop` on with `?`: the engine fetches the answer and runs the rule again.
+impl Context<'_> {
+    /// Every match, ordered by namespace and name.
+    pub fn list(&self, query: &Query) -> Outcome<Vec<Field<'_>>> {
+        debug_assert!(
+            self.rule.looks_up.contains(&query.source),
+            "{} does not declare its look-up of {query}",
+            self.rule.id
+        );
+        let held = self.answers.get(query).ok_or_else(|| Stop::Waiting(Box::new(query.clone())))?;
+        self.notes.borrow_mut().used_cache |= held.cached;
+        let unanswered = match &held.answer {
+            Answer::Found(objects) => {
+                let field = |object| Field { cx: self, value: Some(object), mark: None, under_review: false };
+                return Ok(objects.iter().map(field).collect());
+            }
+            Answer::Failed(cause) => Finding::unavailable(self.rule.id, &format!("could not look up {query}: {cause}")),
+            Answer::Unknown(remedy) => {
+                Finding::new(self.rule.id, Severity::Unchecked, &format!("needs {query}"), remedy)
+            }
+        };
+        Err(Stop::Unanswered(Box::new(unanswered)))
+    }
+
+    pub fn find(&self, query: &Query) -> Outcome<Option<Field<'_>>> {
+        Ok(self.list(query)?.first().copied())
+    }
+
+    /// The object that `reference` names. If there is none, that field is refused.
+    pub fn require(&self, query: &Query, reference: Field) -> Outcome<Field<'_>> {
+        self.find(query)?.ok_or_else(|| {
+            let remedy = format!("Create the {} first, or correct this value.", query.source.kind.name);
+            reference.deny(format!("{query} does not exist"), remedy).missing_reference().stop()
+        })
+    }
+
+    /// Whether mutation may have skipped a default for want of an object: in a dry run, a restore
+    /// or offline. A check of such a default should then repeat the look-up before it denies.
+    pub fn may_lack_defaults(&self) -> bool {
+        self.may_lack_defaults
+    }
+
+    /// Asks for a merge patch of `target`, a looked-up object with its `resourceVersion`. Only the
+    /// server writes, and only for a real request that every rule has passed.
+    pub fn write(&self, target: Field, patch: Value) {
+        debug_assert!(self.rule.writes.is_some(), "{} does not declare its write", self.rule.id);
+        let Some(kind) = self.rule.writes else { return };
+        let metadata = |key| target.get("metadata").get(key).text().to_owned();
+        let effect = Effect {
+            rule: self.rule.id,
+            kind,
+            namespace: metadata("namespace"),
+            name: metadata("name"),
+            resource_version: metadata("resourceVersion"),
+            patch,
+        };
+        self.notes.borrow_mut().effects.push(effect);
+    }
+}

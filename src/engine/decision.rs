@@ -1,0 +1,57 @@
+//! The engine's verdict on one review.
+
+use json_patch::PatchOperation;
+use serde_json::Value;
+
+use super::edit::Edit;
+use super::finding::Finding;
+use super::rule::Kind;
+
+#[derive(Debug, Default)]
+pub struct Decision {
+    /// In the order of the rules.
+    pub findings: Vec<Finding>,
+    /// What mutators changed; none if the request is refused.
+    pub edits: Vec<Edit>,
+    /// The same edits, against the object as it was sent.
+    pub patch: Vec<PatchOperation>,
+    /// Writes that must succeed before the request is admitted.
+    pub effects: Vec<Effect>,
+}
+
+impl Decision {
+    pub fn is_allowed(&self) -> bool {
+        self.refusals().next().is_none()
+    }
+
+    pub fn refusals(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.severity.refuses())
+    }
+
+    /// The ids of the rules that changed the object, each once.
+    pub fn mutators(&self) -> Vec<&'static str> {
+        let mut rules: Vec<_> = self.edits.iter().map(|edit| edit.rule).collect();
+        rules.dedup();
+        rules
+    }
+
+    /// Takes back everything that was planned for an admitted request, and what was said about it.
+    pub fn withdraw_changes(&mut self) {
+        self.edits.clear();
+        self.patch.clear();
+        for effect in self.effects.drain(..) {
+            self.findings.retain(|finding| finding.rule != effect.rule || finding.severity.refuses());
+        }
+    }
+}
+
+/// A merge patch of another object, valid while that object is as the rule saw it.
+#[derive(Debug)]
+pub struct Effect {
+    pub rule: &'static str,
+    pub kind: &'static Kind,
+    pub namespace: String,
+    pub name: String,
+    pub resource_version: String,
+    pub patch: Value,
+}

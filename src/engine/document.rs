@@ -1,0 +1,171 @@
+//! Parses a Kubernetes object in one pass, leaving out what no rule reads.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::json::{Json, Map};
+
+/// Anything nested deeper stays unparsed: the API server stores 10,000 levels.
+const MAX_DEPTH: usize = 48;
+/// Bounds the memory of one tree, which can be many times that of its text.
+pub const MAX_VALUES: usize = 200_000;
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// An object without its `managedFields`.
+#[derive(Debug)]
+pub struct Document<'a> {
+    pub json: Json<'a>,
+    /// How many values were parsed.
+    pub values: usize,
+}
+
+impl<'a> Json<'a> {
+    pub fn parse(text: &'a str) -> serde_json::Result<Self> {
+        serde_json::from_str::<Document>(text).map(|document| document.json)
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Document<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let values = Cell::new(0);
+        let root = Node { place: Place::Root, depth: 0, values: &values };
+        let json = root.deserialize(deserializer)?;
+        Ok(Self { json, values: values.get() })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Root,
+    Metadata,
+    ManagedFields,
+    Annotations,
+    LastApplied,
+    Elsewhere,
+}
+
+#[derive(Clone, Copy)]
+struct Node<'c> {
+    place: Place,
+    depth: usize,
+    values: &'c Cell<usize>,
+}
+
+impl Node<'_> {
+    fn child(self, key: &str) -> Self {
+        let place = match (self.place, key) {
+            (Place::Root, "metadata") => Place::Metadata,
+            (Place::Metadata, "managedFields") => Place::ManagedFields,
+            (Place::Metadata, "annotations") => Place::Annotations,
+            (Place::Annotations, LAST_APPLIED) => Place::LastApplied,
+            _ => Place::Elsewhere,
+        };
+        Self { place, depth: self.depth + 1, ..self }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Node<'_> {
+    type Value = Json<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
+        self.values.set(self.values.get() + 1);
+        if self.values.get() > MAX_VALUES {
+            return Err(D::Error::custom(format_args!("the object has more than the limit of {MAX_VALUES} values")));
+        }
+        if self.depth > MAX_DEPTH || self.place == Place::LastApplied {
+            return <&RawValue>::deserialize(deserializer).map(|raw| Json::Unparsed(raw.get().into()));
+        }
+        deserializer.deserialize_any(self)
+    }
+}
+
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de> Visitor<'de> for Node<'_> {
+    type Value = Json<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json<'de>, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json<'de>, E> {
+        Ok(Json::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json<'de>, E> {
+        Ok(Json::Number(value.into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json<'de>, E> {
+        Ok(Json::Number(value.into()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json<'de>, E> {
+        Ok(serde_json::Number::from_f64(value).map_or(Json::Null, Json::Number))
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Json<'de>, E> {
+        Ok(Json::String(text.into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Json<'de>, E> {
+        Ok(Json::String(text.to_owned().into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(self.child(""))? {
+            items.push(item);
+        }
+        Ok(Json::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
+        let mut members = Vec::new();
+        while let Some(Key(key)) = access.next_key()? {
+            let child = self.child(&key);
+            if child.place == Place::ManagedFields {
+                access.next_value::<IgnoredAny>()?;
+            } else {
+                members.push((key, access.next_value_seed(child)?));
+            }
+        }
+        Ok(Json::Map(Map::new(members)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nesting_as_deep_as_the_api_server_stores_is_carried_unparsed() {
+        let deep = format!("{}1{}", r#"{"a":"#.repeat(10_000), "}".repeat(10_000));
+        let text = format!(r#"{{"metadata":{{"managedFields":{deep},"name":"n"}},"spec":{deep}}}"#);
+        let json = Json::parse(&text).unwrap();
+        assert_eq!(serde_json::to_string(&json).unwrap(), format!(r#"{{"metadata":{{"name":"n"}},"spec":{deep}}}"#));
+    }
+
+    #[test]
+    fn the_last_of_duplicate_keys_wins() {
+        let json = Json::parse(r#"{"b":"1","a":"2","b":"3"}"#).unwrap();
+        assert_eq!(serde_json::to_string(&json).unwrap(), r#"{"a":"2","b":"3"}"#);
+    }
+
+    #[test]
+    fn too_many_values_are_refused() {
+        let text = format!("[{}0]", "0,".repeat(MAX_VALUES));
+        assert!(Json::parse(&text).unwrap_err().to_string().contains("limit of 200000 values"));
+    }
+}

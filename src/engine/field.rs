@@ -1,0 +1,200 @@
+//! The cursor through which rules read, default and refuse.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::context::Context;
+use super::edit::Edit;
+use super::finding::Severity;
+use super::json::Json;
+use super::notes::Report;
+use super::path::{Mark, Path};
+use crate::text;
+
+/// A place in an object, whether or not anything is there.
+///
+/// Reading never fails. Null counts as absent. A value of the wrong type reads as absent too, and
+/// the engine then reports its type in place of whatever the rule concluded.
+#[derive(Clone, Copy)]
+pub struct Field<'r> {
+    pub(super) cx: &'r Context<'r>,
+    pub(super) value: Option<&'r Json<'r>>,
+    pub(super) mark: Mark,
+    /// Old and looked-up objects are not the requester's to correct.
+    pub(super) under_review: bool,
+}
+
+/// Moving.
+impl<'r> Field<'r> {
+    /// The member `key`, which may hold dots.
+    pub fn get(self, key: &str) -> Self {
+        let value = self.read("an object", Json::as_map).and_then(|map| map.get(key)?.present());
+        let mark = self.cx.notes.borrow_mut().trail.key(self.mark, key);
+        Self { value, mark, ..self }
+    }
+
+    /// The field at a dotted path.
+    pub fn at(self, path: &str) -> Self {
+        path.split('.').fold(self, Self::get)
+    }
+
+    pub fn label(self, key: &str) -> Self {
+        self.get("metadata").get("labels").get(key)
+    }
+
+    pub fn annotation(self, key: &str) -> Self {
+        self.get("metadata").get("annotations").get(key)
+    }
+
+    /// The entries of a list; none if it is absent.
+    pub fn items(self) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
+        let items = self.read("a list", Json::as_list).unwrap_or_default();
+        items.iter().enumerate().map(move |(index, item)| {
+            let mark = self.cx.notes.borrow_mut().trail.index(self.mark, index);
+            Self { value: item.present(), mark, ..self }
+        })
+    }
+
+    /// The members of a map, by key; none if it is absent.
+    pub fn members(self) -> impl Iterator<Item = (&'r str, Self)> {
+        let map = self.read("an object", Json::as_map);
+        map.into_iter().flat_map(|map| map.iter()).map(move |(key, value)| {
+            let mark = self.cx.notes.borrow_mut().trail.key(self.mark, key);
+            (key, Self { value: value.present(), mark, ..self })
+        })
+    }
+
+    /// The same place in the old object. On CREATE it is absent.
+    pub fn old(self) -> Self {
+        let trail = &self.cx.notes.borrow().trail;
+        let value = self.cx.subject.old.and_then(|old| trail.retrace(self.mark, old));
+        Self { value, under_review: false, ..self }
+    }
+
+    pub fn path(self) -> Path {
+        self.cx.notes.borrow().trail.path(self.mark)
+    }
+}
+
+/// Reading.
+impl<'r> Field<'r> {
+    /// There and not null. `""`, `0`, `false`, `[]` and `{}` are all present.
+    pub fn is_present(self) -> bool {
+        self.value.is_some()
+    }
+
+    pub fn is_absent(self) -> bool {
+        self.value.is_none()
+    }
+
+    /// Present and not `""`, `0`, `false`, `[]` or `{}`.
+    pub fn is_set(self) -> bool {
+        self.value.is_some_and(|value| !value.is_zero())
+    }
+
+    pub fn is_unset(self) -> bool {
+        !self.is_set()
+    }
+
+    /// The field, if it is present.
+    pub fn present(self) -> Option<Self> {
+        self.is_present().then_some(self)
+    }
+
+    pub fn str(self) -> Option<&'r str> {
+        self.read("a string", Json::as_str)
+    }
+
+    /// The string, or `""` if it is absent.
+    pub fn text(self) -> &'r str {
+        self.str().unwrap_or_default()
+    }
+
+    /// The string, unless it is absent or empty.
+    pub fn non_empty(self) -> Option<&'r str> {
+        self.str().filter(|text| !text.is_empty())
+    }
+
+    pub fn int(self) -> Option<i64> {
+        self.read("an integer", |value| match value {
+            Json::Number(number) => number.as_i64(),
+            _ => None,
+        })
+    }
+
+    pub fn bool(self) -> Option<bool> {
+        self.read("true or false", |value| match value {
+            Json::Bool(value) => Some(*value),
+            _ => None,
+        })
+    }
+
+    pub fn is_true(self) -> bool {
+        self.bool() == Some(true)
+    }
+
+    fn read<T>(self, expected: &str, cast: impl FnOnce(&'r Json<'r>) -> Option<T>) -> Option<T> {
+        let read = cast(self.value?);
+        if read.is_none() && self.under_review {
+            self.cx.note_wrong_type(self, expected);
+        }
+        read
+    }
+}
+
+/// Reporting. `problem` says what is wrong with the field, and `remedy` is a sentence that says
+/// what to do. A scalar value is added to the problem unless that shows it already.
+impl<'r> Field<'r> {
+    pub fn deny(self, problem: impl Into<String>, remedy: impl Into<String>) -> Report<'r> {
+        self.cx.note(self, Severity::Denial, problem.into(), remedy.into())
+    }
+
+    pub fn warn(self, problem: impl Into<String>, remedy: impl Into<String>) -> Report<'r> {
+        self.cx.note(self, Severity::Warning, problem.into(), remedy.into())
+    }
+}
+
+/// Editing. Edits take effect when the rule returns, so later rules see them.
+impl Field<'_> {
+    /// Sets the field, creating missing parents. Setting what is there already does nothing.
+    pub fn set(self, value: impl Into<Value>) {
+        let value = value.into();
+        if self.value != Some(&Json::from(&value)) {
+            self.edit(Some(value));
+        }
+    }
+
+    /// Sets a string that is absent or empty.
+    pub fn default_to(self, text: &str) {
+        if self.non_empty().is_none() {
+            self.set(text);
+        }
+    }
+
+    pub fn remove(self) {
+        if self.is_present() {
+            self.edit(None);
+        }
+    }
+
+    fn edit(self, value: Option<Value>) {
+        debug_assert!(self.under_review, "only the object under review can be edited");
+        let edit = Edit { rule: self.cx.rule.id, path: self.path(), value };
+        self.cx.notes.borrow_mut().edits.push(edit);
+    }
+}
+
+/// The value as a message shows it: a string in quotes, compact JSON, or `unset`.
+impl fmt::Display for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.value {
+            None => f.write_str("unset"),
+            Some(Json::String(string)) => f.write_str(&text::quoted(string)),
+            Some(other) => {
+                let json = serde_json::to_string(other).map_err(|_| fmt::Error)?;
+                f.write_str(&text::printable(&text::shortened(&json)))
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Where a field is: cheap to follow while rules read, spelled out only for a finding or an edit.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::json::Json;
+use crate::text;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Segment {
+    Key(String),
+    Index(usize),
+}
+
+/// Shown as Kubernetes shows it: `spec.subnets[1].id`, `metadata.labels[example.com/team]`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Path(pub Vec<Segment>);
+
+impl Path {
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The keys alone, for telling that a list entry has only moved.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &Segment> {
+        self.0.iter().filter(|segment| matches!(segment, Segment::Key(_)))
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (position, segment) in self.0.iter().enumerate() {
+            match segment {
+                Segment::Index(index) => write!(f, "[{index}]")?,
+                Segment::Key(key) if !is_identifier(key) => {
+                    write!(f, "[{}]", text::printable(&text::shortened(key)))?;
+                }
+                Segment::Key(key) if position == 0 => f.write_str(key)?,
+                Segment::Key(key) => write!(f, ".{key}")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_identifier(key: &str) -> bool {
+    (1..=63).contains(&key.len()) && key.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+}
+
+/// A place on a [`Trail`]. `None` is the root.
+pub(super) type Mark = Option<u32>;
+
+/// Every step that one rule has taken through its documents.
+#[derive(Default)]
+pub(super) struct Trail {
+    steps: Vec<(Mark, Step)>,
+    keys: String,
+}
+
+enum Step {
+    Key(Range<usize>),
+    Index(usize),
+}
+
+impl Trail {
+    pub fn clear(&mut self) {
+        self.steps.clear();
+        self.keys.clear();
+    }
+
+    pub fn key(&mut self, from: Mark, key: &str) -> Mark {
+        let start = self.keys.len();
+        self.keys.push_str(key);
+        self.push(from, Step::Key(start..self.keys.len()))
+    }
+
+    pub fn index(&mut self, from: Mark, index: usize) -> Mark {
+        self.push(from, Step::Index(index))
+    }
+
+    fn push(&mut self, from: Mark, step: Step) -> Mark {
+        self.steps.push((from, step));
+        Some(self.steps.len() as u32 - 1)
+    }
+
+    pub fn path(&self, to: Mark) -> Path {
+        let Some(mark) = to else { return Path::default() };
+        let (parent, step) = &self.steps[mark as usize];
+        let mut path = self.path(*parent);
+        path.0.push(match step {
+            Step::Key(range) => Segment::Key(self.keys[range.clone()].to_owned()),
+            Step::Index(index) => Segment::Index(*index),
+        });
+        path
+    }
+
+    /// Takes the same steps through another document.
+    pub fn retrace<'r>(&self, to: Mark, root: &'r Json<'r>) -> Option<&'r Json<'r>> {
+        let Some(mark) = to else { return Some(root) };
+        let (parent, step) = &self.steps[mark as usize];
+        let parent = self.retrace(*parent, root)?;
+        match step {
+            Step::Key(range) => parent.get(&self.keys[range.clone()]),
+            Step::Index(index) => parent.as_list()?.get(*index)?.present(),
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! What rules can look up, and the interface of whatever answers them.
+
+use std::fmt;
+
+use super::json::{Json, Map};
+use super::rule::Kind;
+use crate::config::Config;
+use crate::text;
+
+/// A kind that rules look up, and what they read of it. Declare it as a `static`.
+///
+/// Found objects hold their name, namespace and `deletionTimestamp`, and what is listed here.
+#[derive(Debug)]
+pub struct Source {
+    pub kind: Kind,
+    /// Dotted paths.
+    pub fields: &'static [&'static str],
+    pub labels: &'static [&'static str],
+    pub annotations: &'static [&'static str],
+    /// Only objects with this label and value belong to the source.
+    pub selector: Option<(&'static str, &'static str)>,
+    /// The label by which rules query, and the cache indexes.
+    pub index: Option<&'static str>,
+    /// Whether the server keeps a watch cache. Otherwise every query is read live.
+    pub watched: bool,
+    /// The namespaces that an installation confines the source to; none means all.
+    pub confined_to: Option<fn(&Config) -> &[String]>,
+}
+
+impl Source {
+    pub const fn of(kind: Kind) -> Self {
+        Self {
+            kind,
+            fields: &[],
+            labels: &[],
+            annotations: &[],
+            selector: None,
+            index: None,
+            watched: true,
+            confined_to: None,
+        }
+    }
+
+    /// Every object, until the query is narrowed.
+    pub fn all(&'static self) -> Query {
+        Query { source: self, namespace: None, name: None, labels: Vec::new(), live: false }
+    }
+
+    pub fn named(&'static self, name: &str) -> Query {
+        Query { name: Some(name.into()), ..self.all() }
+    }
+
+    pub fn is_metadata_only(&self) -> bool {
+        self.fields.iter().all(|field| field.starts_with("metadata."))
+    }
+
+    /// The part of `object` that rules read.
+    pub fn project<'a>(&self, object: &Json<'a>) -> Json<'a> {
+        const IDENTITY: &[&str] = &["metadata.name", "metadata.namespace", "metadata.deletionTimestamp"];
+        let mut kept = Json::Map(Map::default());
+        for field in IDENTITY.iter().chain(self.fields) {
+            copy(field.split('.'), object, &mut kept);
+        }
+        for label in self.labels.iter().chain(&self.index) {
+            copy(["metadata", "labels", label].into_iter(), object, &mut kept);
+        }
+        for annotation in self.annotations {
+            copy(["metadata", "annotations", annotation].into_iter(), object, &mut kept);
+        }
+        kept
+    }
+}
+
+fn copy<'k, 'a>(keys: impl Iterator<Item = &'k str> + Clone, from: &Json<'a>, mut to: &mut Json<'a>) {
+    let Some(value) = keys.clone().try_fold(from, Json::get) else { return };
+    for key in keys {
+        if *to == Json::Null {
+            *to = Json::Map(Map::default());
+        }
+        let Json::Map(map) = to else { return };
+        to = map.entry(key);
+    }
+    *to = value.clone();
+}
+
+/// Sources are told apart by identity: two may read the same kind differently.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    pub source: &'static Source,
+    /// `None` spans all namespaces.
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+    pub labels: Vec<(&'static str, String)>,
+    pub live: bool,
+}
+
+impl Query {
+    pub fn within(self, namespace: &str) -> Self {
+        Self { namespace: Some(namespace.into()), ..self }
+    }
+
+    pub fn labelled(mut self, key: &'static str, value: &str) -> Self {
+        self.labels.push((key, value.into()));
+        self
+    }
+
+    /// Bypasses the cache, for a check that an object created a moment ago must not slip past.
+    pub fn live(self) -> Self {
+        Self { live: true, ..self }
+    }
+
+    /// The labels that an object must have, the source's selector included.
+    pub fn selector(&self) -> impl Iterator<Item = (&str, &str)> {
+        let labels = self.labels.iter().map(|(key, value)| (*key, value.as_str()));
+        self.source.selector.into_iter().chain(labels)
+    }
+
+    /// Whether a whole object of the source's kind answers the query.
+    pub fn matches(&self, object: &Json) -> bool {
+        let has = |path, wanted: &Option<String>| wanted.is_none() || wanted.as_deref() == object.text_at(path);
+        has("metadata.name", &self.name)
+            && has("metadata.namespace", &self.namespace)
+            && self.selector().all(|(key, value)| object.label(key) == Some(value))
+    }
+}
+
+/// Such as `Cluster "prod" in namespace "org-acme"`.
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.source.kind.name)?;
+        if let Some(name) = &self.name {
+            write!(f, " {}", text::quoted(name))?;
+        }
+        for (position, (key, value)) in self.selector().enumerate() {
+            let joint = if position == 0 { "labelled" } else { "and" };
+            write!(f, " {joint} {key}={}", text::quoted(value))?;
+        }
+        if let Some(namespace) = &self.namespace {
+            write!(f, " in namespace {}", text::quoted(namespace))?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// All that match, projected by [`Source::project`]. None means that none exists.
+    Found(Vec<Json<'static>>),
+    /// Why the cluster could not be asked.
+    Failed(String),
+    /// Offline, no answer can be trusted. Holds a sentence that says what to supply.
+    Unknown(String),
+}
+
+pub trait Lookups {
+    /// An answer that is at hand and may lag. It is confirmed by `read` before it denies.
+    fn cached(&self, _query: &Query) -> Option<Vec<Json<'static>>> {
+        None
+    }
+
+    /// The authoritative answer.
+    fn read(&self, query: &Query) -> impl Future<Output = Answer>;
+
+    /// Whether answers can be [`Answer::Unknown`], so that mutation may have left defaults out.
+    fn is_partial(&self) -> bool {
+        false
+    }
+}
+
+/// The answers that one review has been given.
+#[derive(Default)]
+pub(super) struct Answers {
+    held: Vec<Held>,
+    distrusts_cache: bool,
+}
+
+pub(super) struct Held {
+    query: Query,
+    pub answer: Answer,
+    pub cached: bool,
+}
+
+impl Answers {
+    pub fn get(&self, query: &Query) -> Option<&Held> {
+        self.held.iter().find(|held| held.query == *query)
+    }
+
+    /// Tries the cache, and hands the query back if it must be read.
+    pub fn recall(&mut self, query: Query, lookups: &impl Lookups) -> Result<(), Query> {
+        let may_lag = !query.live && !self.distrusts_cache;
+        let Some(objects) = may_lag.then(|| lookups.cached(&query)).flatten() else {
+            return Err(query);
+        };
+        self.held.push(Held { query, answer: Answer::Found(objects), cached: true });
+        Ok(())
+    }
+
+    pub async fn read(&mut self, queries: Vec<Query>, lookups: &impl Lookups) {
+        let answers = futures_util::future::join_all(queries.iter().map(|query| lookups.read(query))).await;
+        let read = queries.into_iter().zip(answers);
+        self.held.extend(read.map(|(query, answer)| Held { query, answer, cached: false }));
+    }
+
+    /// Forgets what came from the cache, and returns those queries to be read.
+    pub fn distrust_cache(&mut self) -> Vec<Query> {
+        self.distrusts_cache = true;
+        self.held.extract_if(.., |held| held.cached).map(|held| held.query).collect()
+    }
+}

@@ -1,0 +1,166 @@
+//! How rules are declared and bound to kinds.
+
+use super::context::Context;
+use super::query::{Query, Source};
+use super::review::{GroupVersionKind, Operation, Phase};
+use crate::config::{Config, Mode, PackName};
+
+pub type Outcome<T = ()> = Result<T, Stop>;
+
+/// Why a rule ends early.
+#[derive(Debug)]
+pub enum Stop {
+    /// Its input is unusable. The cause is reported by this rule or by another.
+    Skip,
+    /// No further rule of this table applies to the request.
+    Admit,
+    /// It needs a look-up that has no answer yet, and will be run again.
+    Waiting(Box<Query>),
+    /// It needs a look-up that failed, or that the manifests at hand cannot answer.
+    Unanswered(Box<super::Finding>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub id: &'static str,
+    /// What the rule does, as the rule reference shows it.
+    pub doc: &'static str,
+    pub check: fn(&Context) -> Outcome,
+    pub looks_up: &'static [&'static Source],
+    pub writes: Option<&'static Kind>,
+    /// The mode when `modes` says nothing. One that is `Off` must be turned on by its whole id.
+    pub default_mode: Mode,
+    pub hook: Option<&'static Hook>,
+}
+
+impl Rule {
+    pub const fn new(id: &'static str, doc: &'static str, check: fn(&Context) -> Outcome) -> Self {
+        Self { id, doc, check, looks_up: &[], writes: None, default_mode: Mode::Enforce, hook: None }
+    }
+
+    /// The same rule under another id.
+    pub const fn named(self, id: &'static str) -> Self {
+        Self { id, ..self }
+    }
+
+    pub const fn looks_up(self, looks_up: &'static [&'static Source]) -> Self {
+        Self { looks_up, ..self }
+    }
+
+    pub const fn writes(self, kind: &'static Kind) -> Self {
+        Self { writes: Some(kind), ..self }
+    }
+
+    pub const fn by_default(self, default_mode: Mode) -> Self {
+        Self { default_mode, ..self }
+    }
+
+    pub const fn registered_as(self, hook: &'static Hook) -> Self {
+        Self { hook: Some(hook), ..self }
+    }
+
+    pub const fn on(self, operations: &'static [Operation]) -> Binding {
+        Binding { rule: self, operations }
+    }
+}
+
+/// A webhook entry of its own, for rules that the API server should call differently from the
+/// rest of their pack.
+#[derive(Debug, PartialEq)]
+
+pub struct Hook {
+    /// A DNS label, unique in the pack.
+    pub name: &'static str,
+    /// Whether requests pass while infragate is down.
+    pub fails_open: bool,
+    /// CEL: the API server calls only when this holds.
+    pub condition: Option<&'static str>,
+}
+
+pub const CREATE: &[Operation] = &[Operation::Create];
+pub const UPDATE: &[Operation] = &[Operation::Update];
+pub const DELETE: &[Operation] = &[Operation::Delete];
+pub const CREATE_UPDATE: &[Operation] = &[Operation::Create, Operation::Update];
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub rule: Rule,
+    pub operations: &'static [Operation],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kind {
+    pub group: &'static str,
+    /// `None` stands for every version.
+    pub version: Option<&'static str>,
+    pub name: &'static str,
+    pub resource: &'static str,
+    pub namespaced: bool,
+}
+
+impl Kind {
+    /// A namespaced kind.
+    pub const fn new(group: &'static str, version: &'static str, name: &'static str, resource: &'static str) -> Self {
+        Self { group, version: Some(version), name, resource, namespaced: true }
+    }
+
+    pub const fn cluster_scoped(self) -> Self {
+        Self { namespaced: false, ..self }
+    }
+
+    pub const fn in_any_version(self) -> Self {
+        Self { version: None, ..self }
+    }
+
+    pub fn matches(&self, other: &GroupVersionKind) -> bool {
+        self.name == other.kind
+            && self.group == other.group
+            && self.version.is_none_or(|version| version == other.version)
+    }
+}
+
+/// The rules of one kind in one pack, in the order that they run.
+#[derive(Clone, Copy)]
+pub struct Table {
+    pub kind: Kind,
+    /// What [`Context::spec`] stands for: `spec`, or `spec.template.spec` in a template.
+    pub root: &'static str,
+    pub mutate: &'static [Binding],
+    pub validate: &'static [Binding],
+}
+
+impl Table {
+    pub fn bindings(&self, phase: Phase) -> &'static [Binding] {
+        match phase {
+            Phase::Mutate => self.mutate,
+            Phase::Validate => self.validate,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Pack {
+    pub name: PackName,
+    pub tables: &'static [Table],
+    /// Whether the engine's leniencies for stored objects apply.
+    pub lenient: bool,
+    /// The tables in force, where they depend on the settings.
+    pub configured_tables: Option<fn(&Config) -> Vec<Table>>,
+    /// The path on which the webhook that this pack replaces serves a kind.
+    pub upstream_path: Option<fn(Phase, &Kind) -> String>,
+}
+
+impl Pack {
+    pub const fn new(name: PackName, tables: &'static [Table]) -> Self {
+        Self { name, tables, lenient: false, configured_tables: None, upstream_path: None }
+    }
+
+    /// Each rule as often as it is bound.
+    pub fn bindings(&self) -> impl Iterator<Item = (&'static Table, Phase, &'static Binding)> + use<> {
+        self.tables.iter().flat_map(|table| {
+            Phase::BOTH
+                .into_iter()
+                .flat_map(move |phase| table.bindings(phase).iter().map(move |binding| (table, phase, binding)))
+        })
+    }
+}

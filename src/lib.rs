@@ -1,0 +1,24 @@
+//! infragate defaults and checks cluster infrastructure before it is stored.
+//!
+//! The product is the `infragate` command. The library only exposes its entry point.
+
+mod admission;
+mod arm;
+mod cli;
+mod config;
+mod engine;
+mod input;
+mod irsa;
+mod lookup;
+mod manifests;
+mod rules;
+mod server;
+mod terraform;
+mod text;
+
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(test)]
+mod generated;
+
+pub use cli::run;

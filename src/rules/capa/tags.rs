@@ -1,0 +1,48 @@
+//! What AWS accepts as tags.
+
+use crate::engine::Rule;
+use crate::text::quoted;
+
+const MAX_TAGS: usize = 50;
+const MAX_KEY_BYTES: usize = 128;
+const MAX_VALUE_BYTES: usize = 256;
+const USE_TAG_CHARACTERS: &str = "Use only ASCII letters, digits, spaces and _.:=+-@/.";
+
+pub const TAGS: Rule = Rule::new(
+    "capa.common.tags",
+    "`additionalTags` has at most 50 entries, with keys of 1 to 128 bytes that do not start with `aws:`, \
+     values of at most 256 bytes, and only the characters that AWS allows.",
+    |cx| {
+        let tags = cx.spec().get("additionalTags");
+        let mut count = 0;
+        for (key, tag) in tags.members() {
+            count += 1;
+            let deny_key = |problem, remedy| {
+                tag.deny(format!("the key {} {problem}", quoted(key)), remedy).hide_value().decided_by(&[]);
+            };
+            if key.is_empty() || key.len() > MAX_KEY_BYTES {
+                deny_key("must have 1 to 128 bytes", "Rename the tag.");
+            }
+            if key.starts_with("aws:") {
+                deny_key("has a prefix that AWS reserves", "Rename the tag.");
+            }
+            if !is_tag_text(key) {
+                deny_key("has a character that AWS refuses", USE_TAG_CHARACTERS);
+            }
+            if tag.text().len() > MAX_VALUE_BYTES {
+                tag.deny("the value is longer than 256 bytes", "Shorten it.");
+            }
+            if !is_tag_text(tag.text()) {
+                tag.deny(format!("{tag} has a character that AWS refuses"), USE_TAG_CHARACTERS);
+            }
+        }
+        if count > MAX_TAGS {
+            tags.deny(format!("has {count} entries"), "Keep at most 50.").decided_by(&[]);
+        }
+        Ok(())
+    },
+);
+
+fn is_tag_text(text: &str) -> bool {
+    text.bytes().all(|b| b.is_ascii_alphanumeric() || b.is_ascii_whitespace() || b"_.:=+-@/".contains(&b))
+}

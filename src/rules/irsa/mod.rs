@@ -1,0 +1,4 @@
+use crate::config::PackName;
+use crate::engine::Pack;
+
+pub const PACK: Pack = Pack::new(PackName::Irsa, &[]);

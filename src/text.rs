@@ -1,0 +1,56 @@
+//! Keeps users' text as text wherever it is shown.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// How much of a value a message shows. The longest tag value that is still a near miss fits.
+const SHOWN_CHARS: usize = 300;
+
+/// Escapes whatever could end a line, drive a terminal or reorder the text around it.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_active(c) {
+            let _ = write!(escaped, "{}", c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped.into()
+}
+
+/// Cuts text that is too long for a message.
+pub fn shortened(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(SHOWN_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// A user's value as messages show it: shortened, printable and in quotes.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", printable(&shortened(text)))
+}
+
+fn is_active(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_line_breaks_terminal_codes_and_direction_marks() {
+        assert_eq!(printable("a\n\u{1b}[2J\u{202e}é"), r"a\n\u{1b}[2J\u{202e}é");
+    }
+
+    #[test]
+    fn shortens_between_characters() {
+        assert_eq!(quoted(&"é".repeat(400)), format!("\"{}…\"", "é".repeat(300)));
+    }
+}

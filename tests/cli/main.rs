@@ -1,0 +1,10 @@
+//! The commands, run as users run them. None of these needs a cluster.
+
+#![allow(clippy::unwrap_used)]
+
+mod arm;
+mod irsa;
+mod plan;
+mod review;
+mod rules;
+mod support;

@@ -1,0 +1,19 @@
+//! The binary and the chart against a real etcd and kube-apiserver.
+
+#![allow(clippy::unwrap_used)]
+
+mod admission;
+mod arm;
+mod capa;
+mod certificates;
+mod chart;
+mod giantswarm;
+mod guard;
+mod irsa;
+mod leniency;
+mod lookups;
+mod policy;
+mod review;
+mod rig;
+mod server;
+mod terraform;
