@@ -1,0 +1,67 @@
+//! The labels that tie a cluster's objects together, and how one object inherits them from another.
+
+use super::release::{self, Version};
+use super::sources::{CLUSTERS, RELEASES, parent, parent_query};
+use crate::engine::{Context, Outcome, Rule, Source};
+use crate::rules::CLUSTER_NAME_LABEL;
+
+pub const CLUSTER: &str = "giantswarm.io/cluster";
+pub const ORGANIZATION: &str = "giantswarm.io/organization";
+pub const RELEASE: &str = "release.giantswarm.io/version";
+pub const AWS_OPERATOR: &str = "aws-operator.giantswarm.io/version";
+pub const CLUSTER_OPERATOR: &str = "cluster-operator.giantswarm.io/version";
+
+pub const CLUSTER_NAME: Rule = Rule::new(
+    "giantswarm.common.cluster-name-label",
+    "Sets an unset label `cluster.x-k8s.io/cluster-name` to the cluster id, the value of `giantswarm.io/cluster`.",
+    |cx| {
+        if let Some(id) = cx.label(CLUSTER).non_empty() {
+            cx.label(CLUSTER_NAME_LABEL).default_to(id);
+        }
+        Ok(())
+    },
+);
+
+pub const RELEASE_FROM_CLUSTER: Rule = Rule::new(
+    "giantswarm.common.release-from-cluster",
+    "Copies an unset label `release.giantswarm.io/version` from the Cluster, which must exist and have it.",
+    |cx| inherit(cx, RELEASE, &CLUSTERS),
+)
+.looks_up(const { &[&CLUSTERS, &RELEASES] });
+
+pub const OPERATOR_VERSIONS: Rule = Rule::new(
+    "giantswarm.common.operator-versions",
+    "The labels `aws-operator.giantswarm.io/version` and `cluster-operator.giantswarm.io/version`, where \
+     present, must be semantic versions.",
+    |cx| {
+        for label in [cx.label(AWS_OPERATOR), cx.label(CLUSTER_OPERATOR)] {
+            if label.str().is_some_and(|text| Version::parse(text).is_none()) {
+                label.deny(release::NOT_A_VERSION, "Correct the label, or leave it out to get the release's version.");
+            }
+        }
+        Ok(())
+    },
+);
+
+pub fn cluster_id<'r>(cx: &'r Context) -> Outcome<&'r str> {
+    let label = cx.label(CLUSTER);
+    label.non_empty().ok_or_else(|| label.deny("must be set", "Set it to the name of the Cluster.").stop())
+}
+
+fn inherit(cx: &Context, key: &str, from: &'static Source) -> Outcome {
+    let label = cx.label(key);
+    if label.non_empty().is_some() {
+        return Ok(());
+    }
+    let parent = parent(cx, from)?;
+    if let Some(value) = parent.label(key).non_empty() {
+        label.set(value);
+    } else {
+        release::retrace(cx, parent)?;
+        label.deny(
+            format!("is unset, and {} has none to copy", parent_query(cx, from)?),
+            format!("Set the label here or on the {}.", from.kind.name),
+        );
+    }
+    Ok(())
+}
