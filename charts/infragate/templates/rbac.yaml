@@ -1,0 +1,25 @@
+apiVersion: v1
+kind: ServiceAccount
+{{ include "infragate.metadata" (dict "root" .) }}
+
+{{- $config := include "infragate.config" . | fromJson }}
+{{- $rights := dict }}
+{{- range include "infragate.bindings" . | fromYamlArray }}
+  {{- range .looksUp }}
+    {{- $namespaces := list }}
+    {{- with .confinedTo }}
+      {{- $setting := splitList "." . }}
+      {{- $namespaces = dig (first $setting) (last $setting) list $config }}
+    {{- end }}
+    {{- $verbs := .watched | ternary (list "get" "list" "watch") (list "get" "list") }}
+    {{- include "infragate.grant" (dict "rights" $rights "on" . "verbs" $verbs "namespaces" $namespaces) }}
+  {{- end }}
+  {{- if and .writes (eq .mode "enforce") }}
+    {{- /* Before it writes, the server checks the review against the stored object. */}}
+    {{- include "infragate.grant" (dict "rights" $rights "on" .kind "verbs" (list "get")) }}
+    {{- include "infragate.grant" (dict "rights" $rights "on" .writes "verbs" (list "patch")) }}
+  {{- end }}
+{{- end }}
+{{- range $namespace, $rules := $rights }}
+{{- include "infragate.role" (dict "root" $ "suffix" "" "namespace" $namespace "rules" $rules) }}
+{{- end }}

@@ -1,0 +1,11 @@
+{{- if .Values.serviceMonitor.enabled }}
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+{{ include "infragate.metadata" (dict "root" . "labels" .Values.serviceMonitor.labels) }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "infragate.selector" . | nindent 6 }}
+  endpoints:
+  - {port: metrics, path: /metrics}
+{{- end }}
