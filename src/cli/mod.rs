@@ -22,7 +22,7 @@ use crate::text;
 #[command(name = "infragate", version, max_term_width = 110)]
 #[command(after_help = "Exit status: 0 fine, 1 a finding or a refusal, 2 bad usage or unreadable input.")]
 enum Command {
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     Review(review::Args),
     Audit(audit::Args),
     Rules(rules::Args),
@@ -45,7 +45,7 @@ enum Exit {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let result = match Command::parse() {
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(*args),
         Command::Review(args) => review::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Rules(args) => rules::run(args),

@@ -13,7 +13,8 @@ use super::json::{Json, Map};
 /// Anything nested deeper stays unparsed: the API server stores 10,000 levels.
 const MAX_DEPTH: usize = 48;
 /// Bounds the memory of one tree, which can be many times that of its text.
-pub const MAX_VALUES: usize = 200_000;
+const MAX_VALUES: usize = 200_000;
+const OVER_LIMIT: &str = "the object has more than the limit";
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -23,6 +24,12 @@ pub struct Document<'a> {
     pub json: Json<'a>,
     /// How many values were parsed.
     pub values: usize,
+}
+
+impl Document<'_> {
+    pub fn is_over_limit(error: &serde_json::Error) -> bool {
+        error.to_string().starts_with(OVER_LIMIT)
+    }
 }
 
 impl<'a> Json<'a> {
@@ -76,7 +83,7 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
         self.values.set(self.values.get() + 1);
         if self.values.get() > MAX_VALUES {
-            return Err(D::Error::custom(format_args!("the object has more than the limit of {MAX_VALUES} values")));
+            return Err(D::Error::custom(format_args!("{OVER_LIMIT} of {MAX_VALUES} values")));
         }
         if self.depth > MAX_DEPTH || self.place == Place::LastApplied {
             return <&RawValue>::deserialize(deserializer).map(|raw| Json::Unparsed(raw.get().into()));

@@ -26,7 +26,7 @@ impl Edit {
     }
 
     /// Edits `object`, and returns the operation that does the same to the object as it was sent.
-    pub(super) fn apply(&self, object: &mut Json) -> Option<PatchOperation> {
+    pub fn apply(&self, object: &mut Json) -> Option<PatchOperation> {
         match &self.value {
             Some(value) => set(object, &self.path.0, value),
             None => remove(object, &self.path.0),

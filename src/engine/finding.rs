@@ -97,7 +97,12 @@ impl Finding {
     /// Everything but the field: the problem, the remedy and the rule.
     pub fn explanation(&self) -> String {
         let Self { problem, remedy, rule, .. } = self;
-        format!("{problem}. {remedy} [{rule}]")
+        let gap = if remedy.is_empty() { "" } else { ". " };
+        format!("{problem}{gap}{remedy} [{rule}]")
+    }
+
+    pub fn without_remedy(&self) -> Self {
+        Self { remedy: String::new(), ..self.clone() }
     }
 }
 

@@ -27,7 +27,7 @@ pub use document::Document;
 pub use edit::Edit;
 pub use field::Field;
 pub use finding::{Finding, Severity, Waiver};
-pub use json::Json;
+pub use json::{Json, Map};
 pub use leniency::DELETE_FOR_MOVE;
 pub use notes::Report;
 pub use path::{Path, Segment};
@@ -57,6 +57,11 @@ impl Engine {
     /// The tables of the enabled packs.
     pub fn tables(&self) -> &[ActiveTable] {
         &self.tables
+    }
+
+    /// The kind, if a pack in force has a table for it.
+    pub fn kind_of(&self, kind: &GroupVersionKind) -> Option<&Kind> {
+        self.tables.iter().map(|table| &table.kind).find(|known| known.matches(kind))
     }
 
     /// What the rules in force look up, each once.

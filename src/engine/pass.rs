@@ -168,7 +168,7 @@ fn enact(notes: &mut Notes, mode: Mode, draft: &mut Draft, decision: &mut Decisi
         decision.effects.append(&mut notes.effects);
         return Vec::new();
     }
-    let withheld = |rule, problem: String| Finding::new(rule, Severity::Warning, &problem, "The rule only warns.");
+    let withheld = |rule, problem: String| Finding::new(rule, Severity::Warning, &problem, "");
     let edits = notes.edits.drain(..).map(|edit| {
         draft.imagine(&edit);
         let finding = withheld(edit.rule, format!("would be {}", edit.action()));

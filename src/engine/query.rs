@@ -123,10 +123,15 @@ impl Query {
 
     /// Whether a whole object of the source's kind answers the query.
     pub fn matches(&self, object: &Json) -> bool {
+        self.source.selector.is_none_or(|(key, value)| object.label(key) == Some(value)) && self.narrows_to(object)
+    }
+
+    /// The same, for an object that is known to belong to the source.
+    pub fn narrows_to(&self, object: &Json) -> bool {
         let has = |path, wanted: &Option<String>| wanted.is_none() || wanted.as_deref() == object.text_at(path);
         has("metadata.name", &self.name)
             && has("metadata.namespace", &self.namespace)
-            && self.selector().all(|(key, value)| object.label(key) == Some(value))
+            && self.labels.iter().all(|(key, value)| object.label(key) == Some(value))
     }
 }
 

@@ -1,1 +1,4 @@
+//! What answers the rules' look-ups: a cluster, or files.
 
+pub mod cluster;
+pub mod files;

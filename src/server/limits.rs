@@ -1,0 +1,136 @@
+//! What one replica takes on at once, so that it stays inside its memory limit.
+
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody};
+use axum::http::StatusCode;
+use bytes::Bytes;
+use http_body_util::BodyExt;
+use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::time::timeout;
+
+pub const MAX_CONNECTIONS: usize = 2048;
+pub const MAX_PROBE_CONNECTIONS: usize = 1280;
+pub const MAX_HEADER_BYTES: usize = 32 << 10;
+pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Longer than the 90 s for which the API server keeps an idle connection, so that it closes first.
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_REVIEWS: usize = 512;
+/// Parsed JSON values, over all reviews in flight.
+const MAX_VALUES: usize = 600_000;
+
+/// Ordinary bodies have room of their own, so that large ones cannot crowd them out.
+const ORDINARY_BODY: u32 = 256 << 10;
+const ORDINARY_BYTES: usize = 24 << 20;
+const LARGE_BODIES: usize = 4;
+const LARGE_BODY_WAIT: Duration = Duration::from_secs(1);
+
+/// Why a request gets an HTTP error in place of a verdict.
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    #[error("{0}")]
+    Malformed(String),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("the body did not arrive within {} s", BODY_TIMEOUT.as_secs())]
+    TooSlow,
+    #[error("too many {0} in flight; retry")]
+    Overloaded(&'static str),
+    #[error("the answer cannot be written")]
+    Internal(#[from] serde_json::Error),
+}
+
+impl Rejection {
+    /// The HTTP status, and the reason as metrics label it.
+    pub fn class(&self) -> (StatusCode, &'static str) {
+        match self {
+            Self::Malformed(_) => (StatusCode::BAD_REQUEST, "malformed"),
+            Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
+            Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "too_slow"),
+            Self::Overloaded(_) => (StatusCode::TOO_MANY_REQUESTS, "overloaded"),
+            Self::Internal(_) => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
+        }
+    }
+}
+
+pub struct Limits {
+    max_body: u32,
+    ordinary_bytes: Semaphore,
+    large_bytes: Semaphore,
+    reviews: Semaphore,
+    values: Semaphore,
+}
+
+/// A body, which takes up its room until it is dropped.
+pub struct Received<'l> {
+    pub bytes: Bytes,
+    _room: SemaphorePermit<'l>,
+}
+
+impl Limits {
+    pub fn new(max_body: u32) -> Self {
+        Self {
+            max_body,
+            ordinary_bytes: Semaphore::new(ORDINARY_BYTES),
+            large_bytes: Semaphore::new(LARGE_BODIES * max_body as usize),
+            reviews: Semaphore::new(MAX_REVIEWS),
+            values: Semaphore::new(MAX_VALUES),
+        }
+    }
+
+    pub async fn receive(&self, mut body: Body) -> Result<Received<'_>, Rejection> {
+        let received = timeout(BODY_TIMEOUT, self.read(&mut body)).await.map_err(|_| Rejection::TooSlow)?;
+        if received.is_err() {
+            discard(body);
+        }
+        received
+    }
+
+    /// Room for judging a review of this many values.
+    pub fn admit(&self, values: usize) -> Result<[SemaphorePermit<'_>; 2], Rejection> {
+        Ok([take(&self.reviews, 1, "reviews")?, take(&self.values, values, "JSON values")?])
+    }
+
+    async fn read(&self, body: &mut Body) -> Result<Received<'_>, Rejection> {
+        let too_large = || Rejection::TooLarge(format!("the body is larger than the limit of {} bytes", self.max_body));
+        let length = body.size_hint().exact().unwrap_or(self.max_body.into());
+        let length = u32::try_from(length).ok().filter(|length| *length <= self.max_body).ok_or_else(too_large)?;
+
+        // An ordinary body pays as it arrives, so that a client gains nothing by stalling. A large one
+        // pays first: otherwise many would be half read, and none could finish.
+        let is_ordinary = length <= ORDINARY_BODY;
+        let (mut room, mut buffer) = if is_ordinary {
+            (take(&self.ordinary_bytes, 0, "bytes")?, Vec::new())
+        } else {
+            let room = timeout(LARGE_BODY_WAIT, self.large_bytes.acquire_many(length)).await;
+            let room = room.ok().and_then(Result::ok).ok_or(Rejection::Overloaded("large bodies"))?;
+            (room, Vec::with_capacity(length as usize))
+        };
+        while let Some(frame) = body.frame().await {
+            let frame = frame.map_err(|error| Rejection::Malformed(format!("the body broke off: {error}")))?;
+            let Ok(chunk) = frame.into_data() else { continue };
+            if is_ordinary {
+                room.merge(take(&self.ordinary_bytes, chunk.len(), "bytes")?);
+            }
+            if buffer.len() + chunk.len() > length as usize {
+                return Err(too_large());
+            }
+            if chunk.len() == length as usize {
+                return Ok(Received { bytes: chunk, _room: room });
+            }
+            buffer.extend_from_slice(&chunk);
+        }
+        Ok(Received { bytes: buffer.into(), _room: room })
+    }
+}
+
+fn take<'l>(pool: &'l Semaphore, count: usize, what: &'static str) -> Result<SemaphorePermit<'l>, Rejection> {
+    let permit = u32::try_from(count).ok().and_then(|count| pool.try_acquire_many(count).ok());
+    permit.ok_or(Rejection::Overloaded(what))
+}
+
+/// Lets the client finish sending. One whose connection is reset never gets to read why.
+fn discard(mut body: Body) {
+    tokio::spawn(timeout(BODY_TIMEOUT, async move { while let Some(Ok(_)) = body.frame().await {} }));
+}

@@ -1,0 +1,38 @@
+//! The look-ups of one request: the cache, then the API server until the deadline.
+
+use tokio::time::{Instant, timeout_at};
+
+use super::Server;
+use crate::engine::{Answer, Json, Lookups, Query};
+use crate::lookup::cluster::{Error, Live};
+
+pub struct ClusterLookups<'s> {
+    pub(super) server: &'s Server,
+    pub deadline: Instant,
+}
+
+impl Lookups for ClusterLookups<'_> {
+    fn cached(&self, query: &Query) -> Option<Vec<Json<'static>>> {
+        let found = self.server.cache.find(query)?;
+        self.server.metrics.count_lookup(query, "cache", "found");
+        Some(found)
+    }
+
+    async fn read(&self, query: &Query) -> Answer {
+        let answer = match &self.server.cluster {
+            Ok(cluster) => {
+                let live = Live { cluster, config: self.server.engine.config() };
+                let answer = timeout_at(self.deadline, live.read(query)).await;
+                answer.unwrap_or_else(|_| Answer::Failed(Error::Timeout.to_string()))
+            }
+            Err(cause) => Answer::Failed(cause.clone()),
+        };
+        let outcome = match &answer {
+            Answer::Found(objects) if objects.is_empty() => "absent",
+            Answer::Found(_) => "found",
+            Answer::Failed(_) | Answer::Unknown(_) => "failed",
+        };
+        self.server.metrics.count_lookup(query, "live", outcome);
+        answer
+    }
+}

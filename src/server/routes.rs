@@ -1,0 +1,66 @@
+//! The paths of both listeners.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+
+use super::Server;
+use super::webhook::Route;
+use crate::engine::Phase;
+use crate::rules::PACKS;
+
+pub fn reviews(server: &Arc<Server>) -> Router {
+    let router = Router::new().route("/healthz", get("ok"));
+    let router = review_paths().into_iter().fold(router, |router, (path, route)| {
+        let server = server.clone();
+        router.route(&path, post(move |request: Request| async move { server.handle(route, request).await }))
+    });
+    // Builds each route's service now, and not for every request.
+    router.with_state(())
+}
+
+/// Every path dispatches on the review's group, version and kind.
+fn review_paths() -> Vec<(String, Route)> {
+    let mut paths = Vec::new();
+    for phase in Phase::BOTH {
+        let route = Route { phase, pack: None, kind: None };
+        paths.push((format!("/{}", phase.name()), route));
+        for pack in PACKS {
+            paths.push((
+                format!("/packs/{}/{}", pack.name.name(), phase.name()),
+                Route { pack: Some(pack.name), ..route },
+            ));
+            let Some(upstream_path) = pack.upstream_path else { continue };
+            for table in pack.tables.iter().filter(|table| !table.bindings(phase).is_empty()) {
+                paths.push((upstream_path(phase, &table.kind), Route { kind: Some(&table.kind), ..route }));
+            }
+        }
+    }
+    paths
+}
+
+pub fn probes(server: &Arc<Server>) -> Router {
+    let (probed, scraped) = (server.clone(), server.clone());
+    Router::new()
+        .route("/healthz", get("ok"))
+        .route("/readyz", get(move || async move { readiness(&probed) }))
+        .route("/metrics", get(move || async move { metrics(&scraped) }))
+        .with_state(())
+}
+
+fn readiness(server: &Server) -> (StatusCode, &'static str) {
+    match server.is_ready() {
+        true => (StatusCode::OK, "ok"),
+        false if server.is_draining() => (StatusCode::SERVICE_UNAVAILABLE, "shutting down"),
+        false => (StatusCode::SERVICE_UNAVAILABLE, "waiting for the certificate or the caches"),
+    }
+}
+
+fn metrics(server: &Server) -> impl IntoResponse + use<> {
+    let content_type = [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
+    server.metrics.encode(&server.cache).map(|text| (content_type, text)).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+}

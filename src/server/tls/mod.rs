@@ -1,0 +1,82 @@
+//! The serving certificate, which can be replaced while connections are served.
+
+mod files;
+
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use anyhow::{Context, Result};
+use rustls::crypto::aws_lc_rs;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::danger::ClientCertVerifier;
+use rustls::server::{ClientHello, ResolvesServerCert, WebPkiClientVerifier};
+use rustls::sign::CertifiedKey;
+use rustls::{RootCertStore, ServerConfig};
+use tokio_rustls::TlsAcceptor;
+
+use super::metrics::CertificateExpiry;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Certificates")]
+#[group(id = "tls")]
+pub struct Options {
+    /// The serving certificate with its chain, in PEM. It is reloaded when it changes
+    #[arg(long, value_name = "FILE")]
+    tls_cert_file: PathBuf,
+
+    /// Its private key, in PEM
+    #[arg(long, value_name = "FILE")]
+    tls_key_file: PathBuf,
+
+    /// Serve only clients whose certificate one of these authorities signed
+    #[arg(long, value_name = "FILE")]
+    client_ca_file: Option<PathBuf>,
+}
+
+/// Returns once there is a certificate to serve, and keeps it fresh in the background.
+pub async fn start(options: Options, _client: Option<&kube::Client>, expiry: CertificateExpiry) -> Result<TlsAcceptor> {
+    let serving = Arc::new(Serving { pair: RwLock::default(), expiry });
+    files::follow(options.tls_cert_file, options.tls_key_file, serving.clone())?;
+    let clients = client_verifier(options.client_ca_file).context("--client-ca-file")?;
+    let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
+        .with_safe_default_protocol_versions()?
+        .with_client_cert_verifier(clients)
+        .with_cert_resolver(serving);
+    Ok(Arc::new(config).into())
+}
+
+fn client_verifier(authorities: Option<PathBuf>) -> Result<Arc<dyn ClientCertVerifier>> {
+    let Some(path) = authorities else { return Ok(WebPkiClientVerifier::no_client_auth()) };
+    let mut roots = RootCertStore::empty();
+    for certificate in CertificateDer::pem_file_iter(path)? {
+        roots.add(certificate?)?;
+    }
+    Ok(WebPkiClientVerifier::builder_with_provider(roots.into(), aws_lc_rs::default_provider().into()).build()?)
+}
+
+/// The last good key pair.
+#[derive(Debug)]
+struct Serving {
+    pair: RwLock<Option<Arc<CertifiedKey>>>,
+    expiry: CertificateExpiry,
+}
+
+impl Serving {
+    fn replace(&self, chain_pem: &[u8], key_pem: &[u8]) -> Result<()> {
+        let chain = CertificateDer::pem_slice_iter(chain_pem).collect::<Result<Vec<_>, _>>()?;
+        let (_, leaf) = x509_parser::parse_x509_certificate(chain.first().context("there is no certificate")?)?;
+        let expires = leaf.validity().not_after.timestamp();
+        let key = PrivateKeyDer::from_pem_slice(key_pem).ok().context("there is no private key")?;
+        let pair = CertifiedKey::from_der(chain, key, &aws_lc_rs::default_provider())?;
+        *self.pair.write().unwrap_or_else(PoisonError::into_inner) = Some(pair.into());
+        self.expiry.get_or_create(&[("certificate", "serving")]).set(expires);
+        Ok(())
+    }
+}
+
+impl ResolvesServerCert for Serving {
+    fn resolve(&self, _: ClientHello) -> Option<Arc<CertifiedKey>> {
+        self.pair.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
