@@ -1,7 +1,8 @@
 //! Keeps users' text as text wherever it is shown.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt::Write as _;
+use std::io::{self, Write};
 
 /// How much of a value a message shows. The longest tag value that is still a near miss fits.
 const SHOWN_CHARS: usize = 300;
@@ -33,6 +34,33 @@ pub fn shortened(text: &str) -> Cow<'_, str> {
 /// A user's value as messages show it: shortened, printable and in quotes.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", printable(&shortened(text)))
+}
+
+/// Prints indented JSON in which whatever could drive a terminal is a `\u` escape.
+pub fn write_json(out: impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut out = Escaping(io::BufWriter::new(out));
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// serde_json escapes only the controls below the space, and never writes part of a character.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|byte| *byte < 0x7f) {
+            return self.0.write_all(bytes).map(|()| bytes.len());
+        }
+        for c in String::from_utf8_lossy(bytes).chars() {
+            if c > ' ' && is_active(c) { write!(self.0, "\\u{:04x}", u32::from(c))? } else { write!(self.0, "{c}")? }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 fn is_active(c: char) -> bool {

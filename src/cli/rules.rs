@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 
 use super::Exit;
-use crate::config;
 use crate::rules::catalog::{self, Entry};
+use crate::{config, text};
 
 /// List the rules, or explain one
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     let mut out = io::stdout().lock();
     match (args.output, entries.as_slice()) {
-        (Format::Json, _) => writeln!(out, "{}", serde_json::to_string_pretty(&entries)?)?,
+        (Format::Json, _) => text::write_json(out, &entries)?,
         (Format::Text, [entry]) => explain(&mut out, entry)?,
         (Format::Text, _) => list(&mut out, &entries)?,
     }
