@@ -68,6 +68,19 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: "infragate"
+  labels:
+    app.kubernetes.io/instance: infragate
+    app.kubernetes.io/name: infragate
+    app.kubernetes.io/version: 0.1.0
+rules:
+- apiGroups: ["cluster.x-k8s.io"]
+  resources: ["clusters"]
+  verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: "infragate-tls"
   labels:
     app.kubernetes.io/instance: infragate
@@ -78,6 +91,23 @@ rules:
   resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"]
   resourceNames: ["infragate"]
   verbs: [get, list, patch, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: "infragate"
+  labels:
+    app.kubernetes.io/instance: infragate
+    app.kubernetes.io/name: infragate
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: infragate
+subjects:
+- kind: ServiceAccount
+  name: infragate
+  namespace: "infragate"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -331,6 +361,256 @@ webhooks:
     expression: >-
       request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp) ||
       oldObject.metadata.?finalizers.orValue([]).all(f, f in object.metadata.?finalizers.orValue([]))
+  - name: is-not-bypassed
+    expression: >-
+      !authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('bypass').allowed() ||
+      authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('anything').allowed()
+- name: protected.guard.infragate.io
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service:
+      name: infragate
+      namespace: "infragate"
+      path: /packs/guard/validate
+      port: 443
+  failurePolicy: Fail
+  matchPolicy: Equivalent
+  sideEffects: None
+  timeoutSeconds: 10
+  rules:
+  - apiGroups: ["cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["clusters"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["machinedeployments"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["machinepools"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmanagedcontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["kubeadmcontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsclusters"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsfargateprofiles"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmachinepools"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmanagedclusters"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmanagedmachinepools"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["awsclusters"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["awscontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["awsmachinedeployments"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["g8scontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  objectSelector: {}
+  namespaceSelector:
+    matchExpressions:
+    - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
+  matchConditions:
+  - name: concerns-protected
+    expression: "(oldObject.metadata.?labels[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?annotations[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?labels[?'giantswarm.io/prevent-deletion'].hasValue()) && !oldObject.metadata.?annotations[?'clusterctl.cluster.x-k8s.io/delete-for-move'].hasValue()"
+  - name: is-not-bypassed
+    expression: >-
+      !authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('bypass').allowed() ||
+      authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('anything').allowed()
+- name: workers.guard.infragate.io
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service:
+      name: infragate
+      namespace: "infragate"
+      path: /packs/guard/validate
+      port: 443
+  failurePolicy: Fail
+  matchPolicy: Equivalent
+  sideEffects: None
+  timeoutSeconds: 10
+  rules:
+  - apiGroups: ["cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["clusters"]
+    operations: [UPDATE]
+    scope: Namespaced
+  objectSelector: {}
+  namespaceSelector:
+    matchExpressions:
+    - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
+  matchConditions:
+  - name: concerns-workers
+    expression: "(oldObject.metadata.?labels[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?annotations[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?labels[?'giantswarm.io/prevent-deletion'].hasValue()) && !object.metadata.?annotations[?'clusterctl.cluster.x-k8s.io/delete-for-move'].hasValue() && ['machineDeployments', 'machinePools'].exists(pools, oldObject.?spec.?topology.?workers[?pools].orValue([]).exists(old, !object.?spec.?topology.?workers[?pools].orValue([]).exists(kept, kept.name == old.name)))"
+  - name: changes-content-labels-or-annotations
+    expression: >-
+      request.operation != 'UPDATE' ||
+      object.exists(k, !(k in ['metadata', 'status']) && (!(k in oldObject) || object[k] != oldObject[k])) ||
+      oldObject.exists(k, !(k in ['metadata', 'status']) && !(k in object)) ||
+      object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+      object.metadata.?annotations.orValue({}) != oldObject.metadata.?annotations.orValue({})
+  - name: does-not-finalize
+    expression: >-
+      request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp) ||
+      oldObject.metadata.?finalizers.orValue([]).all(f, f in object.metadata.?finalizers.orValue([]))
+  - name: is-not-bypassed
+    expression: >-
+      !authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('bypass').allowed() ||
+      authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('anything').allowed()
+- name: namespaces.guard.infragate.io
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service:
+      name: infragate
+      namespace: "infragate"
+      path: /packs/guard/validate
+      port: 443
+  failurePolicy: Ignore
+  matchPolicy: Equivalent
+  sideEffects: None
+  timeoutSeconds: 10
+  rules:
+  - apiGroups: [""]
+    apiVersions: ["*"]
+    resources: ["namespaces"]
+    operations: [DELETE]
+    scope: Cluster
+  objectSelector: {}
+  namespaceSelector:
+    matchExpressions:
+    - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
+  matchConditions:
+  - name: is-not-bypassed
+    expression: >-
+      !authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('bypass').allowed() ||
+      authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('anything').allowed()
+- name: parts.guard.infragate.io
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service:
+      name: infragate
+      namespace: "infragate"
+      path: /packs/guard/validate
+      port: 443
+  failurePolicy: Ignore
+  matchPolicy: Equivalent
+  sideEffects: None
+  timeoutSeconds: 10
+  rules:
+  - apiGroups: ["cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["machinedeployments"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["machinepools"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmanagedcontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["kubeadmcontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsclusters"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsfargateprofiles"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmachinepools"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmanagedclusters"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["*"]
+    resources: ["awsmanagedmachinepools"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["awsclusters"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["awscontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["awsmachinedeployments"]
+    operations: [DELETE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.giantswarm.io"]
+    apiVersions: ["*"]
+    resources: ["g8scontrolplanes"]
+    operations: [DELETE]
+    scope: Namespaced
+  objectSelector: {}
+  namespaceSelector:
+    matchExpressions:
+    - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
+  matchConditions:
+  - name: concerns-parts
+    expression: "!(oldObject.metadata.?labels[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?annotations[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?labels[?'giantswarm.io/prevent-deletion'].hasValue()) && !oldObject.metadata.?annotations[?'clusterctl.cluster.x-k8s.io/delete-for-move'].hasValue()"
   - name: is-not-bypassed
     expression: >-
       !authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('bypass').allowed() ||

@@ -1,5 +1,78 @@
 //! Settings of the `guard` pack.
 
-#[derive(Clone, Debug, Default, serde::Deserialize)]
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {}
+pub struct Settings {
+    /// Other providers' kinds, guarded like the built-in parts.
+    #[serde(deserialize_with = "super::or_default")]
+    pub parts: Vec<Part>,
+    /// Users who may delete the parts of a protected Cluster.
+    pub controllers: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            parts: Vec::new(),
+            controllers: vec![
+                "system:serviceaccount:capi-system:capi-manager".into(),
+                "system:serviceaccount:kube-system:generic-garbage-collector".into(),
+            ],
+        }
+    }
+}
+
+/// A misspelt part would guard nothing and never say so, hence the checks.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    #[serde(deserialize_with = "group")]
+    pub group: String,
+    #[serde(deserialize_with = "kind")]
+    pub kind: String,
+    #[serde(deserialize_with = "resource")]
+    pub resource: String,
+}
+
+fn group<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    let is_group = |text: &str| text.split('.').all(is_dns_label);
+    spelt(value, is_group, "an API group with no version, such as infrastructure.cluster.x-k8s.io")
+}
+
+fn kind<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    let is_kind = |text: &str| text.starts_with(char::is_uppercase) && is_dns_label(&text.to_ascii_lowercase());
+    spelt(value, is_kind, "a kind, such as AzureCluster")
+}
+
+fn resource<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    spelt(value, is_dns_label, "a plural in lower case, such as azureclusters")
+}
+
+fn spelt<'de, D: Deserializer<'de>>(value: D, fits: fn(&str) -> bool, expected: &str) -> Result<String, D::Error> {
+    let text = String::deserialize(value)?;
+    if fits(&text) { Ok(text) } else { Err(D::Error::custom(format_args!("{text:?} is not {expected}"))) }
+}
+
+fn is_dns_label(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::config::File;
+
+    #[test]
+    fn a_part_that_could_match_nothing_is_named() {
+        for (part, key) in [
+            ("{group: example.com/v1, kind: Pool, resource: pools}", "group"),
+            ("{group: example.com, kind: pool, resource: pools}", "kind"),
+            ("{group: example.com, kind: Pool, resource: pools.example.com}", "resource"),
+        ] {
+            let error = File::parse(&format!("guard: {{parts: [{part}]}}")).unwrap_err().to_string();
+            assert!(error.starts_with(&format!("guard.parts[0].{key}: ")), "{error}");
+        }
+    }
+}

@@ -55,8 +55,118 @@ packs:
 - name: guard
   lenient: false
   hooks:
+    namespaces: {"failsOpen":true,"condition":null}
+    parts: {"failsOpen":true,"condition":"!(oldObject.metadata.?labels[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?annotations[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?labels[?'giantswarm.io/prevent-deletion'].hasValue()) && !oldObject.metadata.?annotations[?'clusterctl.cluster.x-k8s.io/delete-for-move'].hasValue()"}
+    protected: {"failsOpen":false,"condition":"(oldObject.metadata.?labels[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?annotations[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?labels[?'giantswarm.io/prevent-deletion'].hasValue()) && !oldObject.metadata.?annotations[?'clusterctl.cluster.x-k8s.io/delete-for-move'].hasValue()"}
+    workers: {"failsOpen":false,"condition":"(oldObject.metadata.?labels[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?annotations[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?labels[?'giantswarm.io/prevent-deletion'].hasValue()) && !object.metadata.?annotations[?'clusterctl.cluster.x-k8s.io/delete-for-move'].hasValue() && ['machineDeployments', 'machinePools'].exists(pools, oldObject.?spec.?topology.?workers[?pools].orValue([]).exists(old, !object.?spec.?topology.?workers[?pools].orValue([]).exists(kept, kept.name == old.name)))"}
   tables:
+  - kind: {"name":"Cluster","group":"cluster.x-k8s.io","version":"*","resource":"clusters","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.topology.workers","operations":["UPDATE"],"hook":"workers"}
+  - kind: {"name":"Namespace","group":"","version":"*","resource":"namespaces","scope":"Cluster"}
+    validate:
+    - {"rule":"guard.delete.namespace","operations":["DELETE"],"hook":"namespaces","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"MachineDeployment","group":"cluster.x-k8s.io","version":"*","resource":"machinedeployments","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"MachinePool","group":"cluster.x-k8s.io","version":"*","resource":"machinepools","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"KubeadmControlPlane","group":"controlplane.cluster.x-k8s.io","version":"*","resource":"kubeadmcontrolplanes","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+    - {"rule":"guard.delete.order","operations":["DELETE"],"mode":"warn","hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSCluster","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsclusters","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+    - {"rule":"guard.delete.order","operations":["DELETE"],"mode":"warn","hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSManagedCluster","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmanagedclusters","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+    - {"rule":"guard.delete.order","operations":["DELETE"],"mode":"warn","hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSManagedControlPlane","group":"controlplane.cluster.x-k8s.io","version":"*","resource":"awsmanagedcontrolplanes","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+    - {"rule":"guard.delete.order","operations":["DELETE"],"mode":"warn","hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSManagedMachinePool","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmanagedmachinepools","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSMachinePool","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmachinepools","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSFargateProfile","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsfargateprofiles","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSCluster","group":"infrastructure.giantswarm.io","version":"*","resource":"awsclusters","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+    - {"rule":"guard.delete.order","operations":["DELETE"],"mode":"warn","hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"G8sControlPlane","group":"infrastructure.giantswarm.io","version":"*","resource":"g8scontrolplanes","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+    - {"rule":"guard.delete.order","operations":["DELETE"],"mode":"warn","hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSControlPlane","group":"infrastructure.giantswarm.io","version":"*","resource":"awscontrolplanes","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+    - {"rule":"guard.delete.order","operations":["DELETE"],"mode":"warn","hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
+  - kind: {"name":"AWSMachineDeployment","group":"infrastructure.giantswarm.io","version":"*","resource":"awsmachinedeployments","scope":"Namespaced"}
+    validate:
+    - {"rule":"guard.delete.protected","operations":["DELETE"],"hook":"protected"}
+    - {"rule":"guard.delete.part","operations":["DELETE"],"hook":"parts","looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":false}]}
 - name: policy
-  lenient: false
+  lenient: true
   hooks:
   tables:
+  - kind: {"name":"AWSCluster","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsclusters","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.required-tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.regions","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSClusterTemplate","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsclustertemplates","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.regions","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSManagedControlPlane","group":"controlplane.cluster.x-k8s.io","version":"*","resource":"awsmanagedcontrolplanes","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.required-tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.regions","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSManagedControlPlaneTemplate","group":"controlplane.cluster.x-k8s.io","version":"*","resource":"awsmanagedcontrolplanetemplates","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.regions","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSMachine","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmachines","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSMachineTemplate","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmachinetemplates","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusterclasses","watched":false}]}
+  - kind: {"name":"AWSMachinePool","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmachinepools","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSManagedMachinePool","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmanagedmachinepools","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSCluster","group":"infrastructure.giantswarm.io","version":"*","resource":"awsclusters","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.regions","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSControlPlane","group":"infrastructure.giantswarm.io","version":"*","resource":"awscontrolplanes","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSMachineDeployment","group":"infrastructure.giantswarm.io","version":"*","resource":"awsmachinedeployments","scope":"Namespaced"}
+    validate:
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}

@@ -1,0 +1,43 @@
+//! Cluster API deletes the pool of any entry that leaves a Cluster's topology.
+
+use std::collections::BTreeSet;
+
+use super::hooks;
+use super::kubectl::Target;
+use super::protection::{Protected, admit_if_moved};
+use crate::engine::{Field, Rule};
+use crate::rules::ALLOW_DESTROY;
+use crate::text;
+
+pub const WORKERS: Rule = Rule::new(
+    "guard.topology.workers",
+    "No entry of a protected Cluster's `spec.topology.workers` can be removed or renamed, unless the annotation \
+     `infragate.io/allow-destroy` lists its name.",
+    |cx| {
+        admit_if_moved(cx)?;
+        // The stored marks count, so that one bad merge cannot drop the mark along with the pool.
+        let Some(cluster) = Protected::of(cx.object().old(), Target::under_review(cx)) else { return Ok(()) };
+        let workers = cx.spec().at("topology.workers");
+        let removals = [workers.get("machineDeployments"), workers.get("machinePools")]
+            .map(|pools| (pools, &names(pools.old()) - &names(pools)));
+
+        let released: BTreeSet<_> = cx.annotation(ALLOW_DESTROY).text().split(',').map(str::trim).collect();
+        let all_removed: Vec<_> = removals.iter().flat_map(|(_, removed)| removed).copied().collect();
+        for (pools, removed) in &removals {
+            let unreleased: Vec<_> = removed.difference(&released).map(|name| text::quoted(name)).collect();
+            if !unreleased.is_empty() {
+                let release = cluster.target.annotate(ALLOW_DESTROY, &all_removed.join(","));
+                pools.deny(
+                    format!("{cluster}, and this change deletes the workers of {}", unreleased.join(", ")),
+                    format!("If that is meant, first run `{release}`, or add that annotation to the manifest."),
+                );
+            }
+        }
+        Ok(())
+    },
+)
+.registered_as(&hooks::WORKERS);
+
+fn names(pools: Field<'_>) -> BTreeSet<&str> {
+    pools.items().filter_map(|pool| pool.get("name").non_empty()).collect()
+}
