@@ -1,6 +1,7 @@
 //! The serving certificate, which can be replaced while connections are served.
 
 mod files;
+mod self_signed;
 
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -22,12 +23,15 @@ use super::metrics::CertificateExpiry;
 #[group(id = "tls")]
 pub struct Options {
     /// The serving certificate with its chain, in PEM. It is reloaded when it changes
-    #[arg(long, value_name = "FILE")]
-    tls_cert_file: PathBuf,
+    #[arg(long, value_name = "FILE", requires = "tls_key_file", required_unless_present = "self_signed_secret")]
+    tls_cert_file: Option<PathBuf>,
 
     /// Its private key, in PEM
-    #[arg(long, value_name = "FILE")]
-    tls_key_file: PathBuf,
+    #[arg(long, value_name = "FILE", requires = "tls_cert_file")]
+    tls_key_file: Option<PathBuf>,
+
+    #[command(flatten)]
+    self_signed: self_signed::Options,
 
     /// Serve only clients whose certificate one of these authorities signed
     #[arg(long, value_name = "FILE")]
@@ -35,10 +39,13 @@ pub struct Options {
 }
 
 /// Returns once there is a certificate to serve, and keeps it fresh in the background.
-pub async fn start(options: Options, _client: Option<&kube::Client>, expiry: CertificateExpiry) -> Result<TlsAcceptor> {
+pub async fn start(options: Options, client: Option<&kube::Client>, expiry: CertificateExpiry) -> Result<TlsAcceptor> {
     let serving = Arc::new(Serving { pair: RwLock::default(), expiry });
-    files::follow(options.tls_cert_file, options.tls_key_file, serving.clone())?;
     let clients = client_verifier(options.client_ca_file).context("--client-ca-file")?;
+    match options.tls_cert_file.zip(options.tls_key_file) {
+        Some((certificate, key)) => files::follow(certificate, key, serving.clone())?,
+        None => self_signed::keep(options.self_signed, client, serving.clone()).await?,
+    }
     let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
         .with_safe_default_protocol_versions()?
         .with_client_cert_verifier(clients)

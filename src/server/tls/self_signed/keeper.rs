@@ -1,0 +1,163 @@
+//! The loop that keeps the Secret, the webhook configurations and this replica in step.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use futures_util::stream::{self, BoxStream, StreamExt};
+use jiff::Timestamp;
+use k8s_openapi::api::core::v1::Secret;
+use kube::api::{Api, DynamicObject, Patch, PatchParams, PostParams};
+use kube::runtime::{WatchStreamExt, watcher};
+use kube::{Client, Resource};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::certificate::Certificate;
+use super::keyring::{Keyring, Wanted};
+use super::{FIELD_MANAGER, Serving, registration};
+
+/// How long every API server gets to learn of a new CA before anything depends on it.
+const SETTLING: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(10);
+const RETRY: Duration = Duration::from_secs(1);
+/// Keeps a fight with another writer of `caBundle` from spinning.
+const BREATHER: Duration = Duration::from_millis(50);
+
+pub struct Keeper {
+    secrets: Api<Secret>,
+    secret: String,
+    configurations: [Api<DynamicObject>; 2],
+    configuration: String,
+    wanted: Wanted,
+    serving: Arc<Serving>,
+    /// What this replica serves.
+    keyring: Keyring,
+    /// The signing CA, and since when this replica has seen it in every `caBundle`.
+    published: Option<(Certificate, Instant)>,
+}
+
+impl Keeper {
+    pub fn new(
+        client: &Client,
+        namespace: &str,
+        secret: String,
+        configuration: String,
+        wanted: Wanted,
+        serving: Arc<Serving>,
+    ) -> Self {
+        Self {
+            secrets: Api::namespaced(client.clone(), namespace),
+            secret,
+            configurations: registration::apis(client),
+            configuration,
+            wanted,
+            serving,
+            keyring: Keyring::default(),
+            published: None,
+        }
+    }
+
+    /// The watches only say when to look. Every pass reads live, so a broken watch costs time and nothing else.
+    pub async fn run(mut self, served: Arc<Notify>) {
+        let configurations = self.configurations.iter().map(|api| changes(api, &self.configuration));
+        let watches = configurations.chain([changes(&self.secrets, &self.secret)]);
+        let mut changes = stream::select_all(watches).ready_chunks(64);
+        loop {
+            let outcome = timeout(PATIENCE, self.reconcile()).await.context("the API server did not answer").flatten();
+            let pause = match outcome {
+                Ok(()) => self.settling() / 4,
+                Err(error) if is_lost_race(&error) => {
+                    sleep(BREATHER).await;
+                    continue;
+                }
+                Err(error) => {
+                    tracing::warn!(error = format!("{error:#}"), "cannot keep the certificates");
+                    RETRY
+                }
+            };
+            if self.keyring.serving.is_some() {
+                served.notify_one();
+            }
+            sleep(BREATHER).await;
+            let _ = timeout(pause, changes.next()).await;
+        }
+    }
+
+    async fn reconcile(&mut self) -> Result<()> {
+        let keyring = self.agree().await.with_context(|| format!("Secret {}", self.secret))?;
+        self.serve(keyring)?;
+        self.publish().await.with_context(|| format!("webhook configuration {}", self.configuration))
+    }
+
+    /// The Secret's content, after the step that is due.
+    async fn agree(&self) -> Result<Keyring> {
+        let mut secret = self.read_secret().await?;
+        let stored = Keyring::read(&secret.data.take().unwrap_or_default());
+        // A wiped Secret is filled again from memory: a new CA would have no overlap.
+        let known = if stored == Keyring::default() { &self.keyring } else { &stored };
+        let settled = self.published.as_ref().filter(|(_, since)| since.elapsed() >= self.settling());
+        let next = known.clone().renewed(&self.wanted, settled.map(|(authority, _)| authority), Timestamp::now())?;
+        if next != stored {
+            secret.data = Some(next.write());
+            let params = PostParams { field_manager: Some(FIELD_MANAGER.into()), dry_run: false };
+            self.secrets.replace(&self.secret, &params, &secret).await?;
+            let (new_ca, new_certificate) = (next.signer != known.signer, next.serving != known.serving);
+            tracing::info!(secret = self.secret, new_ca, new_certificate, "certificates stored");
+        }
+        Ok(next)
+    }
+
+    async fn read_secret(&self) -> kube::Result<Secret> {
+        if let Some(secret) = self.secrets.get_opt(&self.secret).await? {
+            return Ok(secret);
+        }
+        // RBAC cannot confine a POST to one name, but it can an apply.
+        let empty = Patch::Apply(json!({"apiVersion": "v1", "kind": "Secret"}));
+        self.secrets.patch(&self.secret, &PatchParams::apply(FIELD_MANAGER), &empty).await
+    }
+
+    fn serve(&mut self, keyring: Keyring) -> Result<()> {
+        let pair = keyring.serving.as_ref().context("the Secret is in a later format, and has no key pair to serve")?;
+        if keyring.serving != self.keyring.serving {
+            self.serving.replace(pair.certificate.pem.as_bytes(), pair.key.as_bytes())?;
+            tracing::info!(expires = %pair.certificate.expires, "certificate loaded");
+        }
+        if let Some(authority) = keyring.authorities.iter().find(|ca| pair.certificate.is_signed_by(ca)) {
+            self.serving.expiry.get_or_create(&[("certificate", "ca")]).set(authority.expires.as_second());
+        }
+        self.keyring = keyring;
+        Ok(())
+    }
+
+    async fn publish(&mut self) -> Result<()> {
+        for api in &self.configurations {
+            registration::inject(api, &self.configuration, &self.keyring.bundle()).await?;
+        }
+        let signer = self.keyring.signer.as_ref().map(|signer| &signer.certificate);
+        if signer != self.published.as_ref().map(|(authority, _)| authority) {
+            self.published = signer.map(|authority| (authority.clone(), Instant::now()));
+        }
+        Ok(())
+    }
+
+    /// A short-lived certificate gets less, so that it fits into its last third.
+    fn settling(&self) -> Duration {
+        let sixth = self.keyring.serving.as_ref().map(|pair| pair.certificate.lifetime().unsigned_abs() / 6);
+        sixth.map_or(SETTLING, |sixth| sixth.min(SETTLING))
+    }
+}
+
+fn changes<K>(api: &Api<K>, name: &str) -> BoxStream<'static, ()>
+where
+    K: Resource + Clone + Debug + DeserializeOwned + Send + 'static,
+{
+    watcher::watch_object(api.clone(), name).default_backoff().map(drop).boxed()
+}
+
+fn is_lost_race(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409)
+}

@@ -1,0 +1,108 @@
+//! What the replicas share through their Secret, and how it moves on in time.
+//!
+//! Released versions read each other's Secrets, so the keys below never change their meaning.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use jiff::{SignedDuration, Timestamp};
+use k8s_openapi::ByteString;
+use rustls::pki_types::ServerName;
+
+use super::certificate::{Certificate, Pair};
+
+const FORMAT: &str = "format";
+const THIS_FORMAT: &str = "1";
+/// Every CA that is still valid, newest first. This is the `caBundle`.
+const AUTHORITIES: &str = "ca.crt";
+/// The key of the CA that signs.
+const SIGNER_KEY: &str = "ca.key";
+const SERVING_CERTIFICATE: &str = "tls.crt";
+const SERVING_KEY: &str = "tls.key";
+
+pub type Data = BTreeMap<String, ByteString>;
+
+#[derive(Clone)]
+pub struct Wanted {
+    pub host: ServerName<'static>,
+    pub lifetime: SignedDuration,
+    pub ca_lifetime: SignedDuration,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Keyring {
+    pub authorities: Vec<Certificate>,
+    pub signer: Option<Pair>,
+    pub serving: Option<Pair>,
+    /// Written by a later release, as after a rollback. It is used and never changed.
+    pub is_foreign: bool,
+}
+
+impl Keyring {
+    /// Whatever is unreadable counts as missing, and [`Self::renewed`] replaces it.
+    pub fn read(data: &Data) -> Self {
+        let text = |key| data.get(key).and_then(|bytes| str::from_utf8(&bytes.0).ok()).unwrap_or_default();
+        let authorities: Vec<_> = Certificate::all_in(text(AUTHORITIES)).collect();
+        Self {
+            signer: Pair::matching(text(SIGNER_KEY), authorities.clone()),
+            serving: Pair::matching(text(SERVING_KEY), Certificate::all_in(text(SERVING_CERTIFICATE))),
+            is_foreign: !matches!(text(FORMAT), "" | THIS_FORMAT),
+            authorities,
+        }
+    }
+
+    pub fn write(&self) -> Data {
+        let entries = [
+            (FORMAT, Some(THIS_FORMAT.into())),
+            (AUTHORITIES, Some(self.bundle())),
+            (SIGNER_KEY, self.signer.as_ref().map(|pair| pair.key.clone())),
+            (SERVING_CERTIFICATE, self.serving.as_ref().map(|pair| pair.certificate.pem.clone())),
+            (SERVING_KEY, self.serving.as_ref().map(|pair| pair.key.clone())),
+        ];
+        entries.into_iter().filter_map(|(key, text)| Some((key.into(), ByteString(text?.into_bytes())))).collect()
+    }
+
+    pub fn bundle(&self) -> String {
+        self.authorities.iter().map(|authority| authority.pem.as_str()).collect()
+    }
+
+    /// The next step of rotation, which is the same keyring when nothing is due.
+    ///
+    /// A new CA first joins the bundle. It signs only once it is the `trusted` one, which API servers have had time to
+    /// learn of, and the old CA stays until it expires. So no handshake fails in between.
+    pub fn renewed(mut self, wanted: &Wanted, trusted: Option<&Certificate>, now: Timestamp) -> Result<Self> {
+        if self.is_foreign {
+            return Ok(self);
+        }
+        self.authorities.retain(|authority| authority.expires > now);
+        let signer = match self.signer.take() {
+            Some(signer) if !signer.certificate.is_due(now) => signer,
+            _ => {
+                let signer = Pair::new_authority(now, wanted.ca_lifetime)?;
+                self.authorities.insert(0, signer.certificate.clone());
+                signer
+            }
+        };
+        let stays = |Pair { certificate, .. }: &Pair| {
+            let is_usable = certificate.expires > now && certificate.names(&wanted.host);
+            if certificate.is_signed_by(&signer.certificate) {
+                is_usable && !certificate.is_due(now)
+            } else {
+                let has_authority = self.authorities.iter().any(|authority| certificate.is_signed_by(authority));
+                is_usable && has_authority && trusted != Some(&signer.certificate)
+            }
+        };
+        if !self.serving.as_ref().is_some_and(stays) {
+            self.serving = Some(signer.issue(&self.hosts(wanted), now, wanted.lifetime)?);
+        }
+        Ok(Self { signer: Some(signer), ..self })
+    }
+
+    /// When the host changes, the certificate names the old one too until its next renewal. Otherwise old and new
+    /// replicas would take turns to replace it.
+    fn hosts(&self, wanted: &Wanted) -> Vec<ServerName<'static>> {
+        let current = self.serving.iter().map(|pair| &pair.certificate);
+        let for_others = current.filter(|certificate| !certificate.names(&wanted.host));
+        for_others.flat_map(Certificate::hosts).chain([wanted.host.clone()]).collect()
+    }
+}
