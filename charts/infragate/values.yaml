@@ -83,6 +83,8 @@ serviceMonitor:
 alerts:
   enabled: false
   labels: {}
+  # Warn of a certificate with less than this left. Keep it under a third of its lifetime.
+  expiryHours: 168
 dashboard:
   enabled: false
   labels: {grafana_dashboard: "1"}

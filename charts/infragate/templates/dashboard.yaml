@@ -1,0 +1,8 @@
+{{- if .Values.dashboard.enabled }}
+apiVersion: v1
+kind: ConfigMap
+{{ include "infragate.metadata" (dict "root" . "suffix" "-dashboard" "labels" .Values.dashboard.labels) }}
+data:
+  infragate.json: |
+    {{- .Files.Get "files/dashboard.json" | nindent 4 }}
+{{- end }}
