@@ -1,1 +1,171 @@
+//! Look-ups in manifests, alone or laid over a live cluster.
+//!
+//! Files are never the whole cluster. They vouch for an object that they hold and for one that they
+//! delete. For a miss or a list they vouch only if the user says that they hold all of the kind.
 
+mod index;
+#[cfg(test)]
+mod tests;
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+use super::cluster::Live;
+use crate::config::Config;
+use crate::engine::{Answer, Engine, Json, Kind, Lookups, Query, Source};
+use crate::manifests::{Identity, is_stored};
+use index::{Entry, Index};
+
+/// A cluster has one object of each kind that rules find by this label, so a hit is as good as one by name.
+const CLUSTER_ID: &str = "giantswarm.io/cluster";
+/// Rules pick from a list of these, or join it, so part of the list proves nothing.
+const TAKEN_WHOLE: &[&str] = &["Release", "Secret"];
+
+pub struct Files<'a> {
+    config: &'a Config,
+    indexes: Vec<Index>,
+    complete: Vec<Kind>,
+    live: Option<Live<'a>>,
+    /// The cluster's answers, so that a thousand objects that name one Release read it once.
+    remembered: RefCell<HashMap<Question, Answer>>,
+}
+
+type Question = (*const Source, Option<String>, Option<String>, Vec<(&'static str, String)>);
+
+impl<'a> Files<'a> {
+    pub fn new(engine: &'a Engine, complete: Vec<Kind>, live: Option<Live<'a>>) -> Self {
+        let indexes = engine.sources().into_iter().map(Index::new).collect();
+        Self { config: engine.config(), indexes, complete, live, remembered: RefCell::default() }
+    }
+
+    /// Whether any rule looks up objects of this one's kind.
+    pub fn is_looked_up(&self, identity: &Identity) -> bool {
+        !identity.name.is_empty() && self.indexes.iter().any(|index| identity.is_a(&index.source.kind))
+    }
+
+    /// Adds or replaces an object, or with `None` deletes it. Returns whether any answer may have changed.
+    pub fn put(&mut self, identity: &Identity, object: Option<&Json>) -> bool {
+        let mut changed = false;
+        for index in self.indexes.iter_mut().filter(|index| identity.is_a(&index.source.kind)) {
+            let confined = index.source.confined_to.map_or(&[][..], |namespaces| namespaces(self.config));
+            if confined.is_empty() || confined.contains(&identity.namespace) {
+                changed |= index.put(identity, object.map(|object| entry(index.source, object)).unwrap_or_default());
+            }
+        }
+        changed
+    }
+
+    /// The look-ups of one request. An object that is being created does not find itself.
+    pub fn view<'v>(&'v self, creating: Option<&'v Identity>) -> View<'v> {
+        View { files: self, creating, accepts_part: false, withheld_part: Cell::new(false) }
+    }
+
+    async fn read_live(&self, live: Live<'_>, query: &Query) -> Answer {
+        let question = (&raw const *query.source, query.namespace.clone(), query.name.clone(), query.labels.clone());
+        if let Some(answer) = self.remembered.borrow().get(&question) {
+            return answer.clone();
+        }
+        let answer = live.read(query).await;
+        self.remembered.borrow_mut().insert(question, answer.clone());
+        answer
+    }
+}
+
+fn entry(source: &Source, object: &Json) -> Entry {
+    let mut kept = source.project(object);
+    if let (Json::Map(kept), Some(labels)) = (&mut kept, object.at("metadata.labels"))
+        && let Json::Map(metadata) = kept.entry("metadata")
+    {
+        *metadata.entry("labels") = labels.clone();
+    }
+    let reads_status = source.fields.iter().any(|field| field.starts_with("status"));
+    Entry {
+        object: kept.into_owned(),
+        lacks_status: reads_status && object.get("status").is_none() && !is_stored(object),
+    }
+}
+
+pub struct View<'a> {
+    files: &'a Files<'a>,
+    creating: Option<&'a Identity>,
+    accepts_part: bool,
+    withheld_part: Cell<bool>,
+}
+
+impl View<'_> {
+    /// If part of a list was at hand but withheld, a view that gives it as the whole. A clash that
+    /// is found in it is real, though the lack of one proves nothing.
+    pub fn with_partial_lists(&self) -> Option<Self> {
+        self.withheld_part.get().then(|| Self { accepts_part: true, ..self.files.view(self.creating) })
+    }
+
+    fn is_other(&self, query: &Query, object: &Json) -> bool {
+        self.creating.is_none_or(|own| !own.is_a(&query.source.kind) || key(object) != (&own.namespace, &own.name))
+    }
+
+    fn vouches_for_list(&self, query: &Query, hits: &[Json]) -> bool {
+        if self.files.complete.contains(&query.source.kind) {
+            return true;
+        }
+        if hits.is_empty() || TAKEN_WHOLE.contains(&query.source.kind.name) {
+            return false;
+        }
+        let vouches = self.accepts_part || query.labels.iter().any(|(key, _)| *key == CLUSTER_ID);
+        self.withheld_part.set(self.withheld_part.get() || !vouches);
+        vouches
+    }
+}
+
+impl Lookups for View<'_> {
+    async fn read(&self, query: &Query) -> Answer {
+        let Some(index) = self.files.indexes.iter().find(|index| index.source == query.source) else {
+            return Answer::Failed("no rule in force declares this look-up".into());
+        };
+        let mut entries = index.matching(query);
+        entries.retain(|entry| self.is_other(query, &entry.object));
+        let mut hits: Vec<_> = entries.iter().map(|entry| query.source.project(&entry.object)).collect();
+        if !sole_key(query).is_some_and(|key| index.knows(key)) {
+            match self.files.live {
+                Some(live) => match self.files.read_live(live, query).await {
+                    Answer::Found(stored) => hits.extend(
+                        stored.into_iter().filter(|object| !index.knows(key(object)) && self.is_other(query, object)),
+                    ),
+                    failure => return failure,
+                },
+                None if self.vouches_for_list(query, &hits) => {}
+                None => return Answer::Unknown(what_to_supply(query, &hits)),
+            }
+        }
+        if self.is_partial() && entries.iter().any(|entry| entry.lacks_status) {
+            return Answer::Unknown("Manifests do not hold its status: use --live.".into());
+        }
+        hits.sort_by(|a, b| key(a).cmp(&key(b)));
+        Answer::Found(hits)
+    }
+
+    fn is_partial(&self) -> bool {
+        self.files.live.is_none()
+    }
+}
+
+fn key<'j>(object: &'j Json) -> (&'j str, &'j str) {
+    let text = |path| object.text_at(path).unwrap_or_default();
+    (text("metadata.namespace"), text("metadata.name"))
+}
+
+/// The namespace and name of the one object that can answer `query`, if only one can.
+fn sole_key(query: &Query) -> Option<(&str, &str)> {
+    let namespace = if query.source.kind.namespaced { query.namespace.as_deref()? } else { "" };
+    Some((namespace, query.name.as_deref()?))
+}
+
+fn what_to_supply(query: &Query, hits: &[Json]) -> String {
+    let kind = query.source.kind.name;
+    if sole_key(query).is_some() {
+        format!("Add it with --objects, use --live, or pass --complete {kind} if it does not exist.")
+    } else if hits.is_empty() {
+        format!("Add any that exist with --objects and pass --complete {kind}, or use --live.")
+    } else {
+        format!("Pass --complete {kind} if the files hold all that exist, or use --live.")
+    }
+}

@@ -1,0 +1,96 @@
+//! For people: findings as a compiler shows errors.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::{AutoStream, ColorChoice, stream::RawStream};
+
+use super::Report;
+use super::entry::{Entry, Outcome, headline};
+use crate::engine::{Finding, Path, Severity};
+use crate::manifests::Place;
+use crate::text::printable;
+
+pub(super) struct Style {
+    renderer: Renderer,
+    bold: anstyle::Style,
+    dim: anstyle::Style,
+}
+
+impl Style {
+    /// Colour on a terminal, unless `NO_COLOR` or the like says otherwise.
+    pub fn of(stream: &impl RawStream) -> Self {
+        let plain = anstyle::Style::new();
+        match AutoStream::choice(stream) {
+            ColorChoice::Never => Self { renderer: Renderer::plain(), bold: plain, dim: plain },
+            _ => Self { renderer: Renderer::styled(), bold: plain.bold(), dim: plain.dimmed() },
+        }
+    }
+
+    fn write(&self, out: &mut impl Write, group: Group) -> io::Result<()> {
+        writeln!(out, "{}\n", self.renderer.render(&[group]))
+    }
+}
+
+/// Defaults come first, so that the findings stay in view.
+pub(super) fn write(out: &mut impl Write, report: &Report, style: &Style) -> io::Result<()> {
+    let shows_defaults = |entry: &&Entry| !entry.defaults.is_empty() && entry.outcome() != Outcome::Denied;
+    report.entries.iter().filter(shows_defaults).try_for_each(|entry| write_defaults(out, entry, style))?;
+    write_findings(out, report, style)?;
+    writeln!(out, "{0}{1}{0:#}", style.bold, report.summary)
+}
+
+pub(super) fn write_findings(out: &mut impl Write, report: &Report, style: &Style) -> io::Result<()> {
+    for entry in report.entries {
+        entry.findings.iter().try_for_each(|finding| style.write(out, describe(entry, finding)))?;
+    }
+    Ok(())
+}
+
+pub(super) fn write_problems(out: &mut impl Write, report: &Report, style: &Style) -> io::Result<()> {
+    report.problems.iter().try_for_each(|problem| {
+        let group = Group::with_title(Level::ERROR.primary_title(printable(&problem.message)));
+        style.write(out, locate(group, problem.place.as_ref(), None))
+    })
+}
+
+/// A stored object's missing defaults are among its findings.
+fn write_defaults(out: &mut impl Write, entry: &Entry, Style { bold, dim, .. }: &Style) -> io::Result<()> {
+    let Some(place) = entry.place(&Path::default()) else { return Ok(()) };
+    let (file, line) = (printable(&place.file.name), place.line());
+    writeln!(out, "{bold}defaults for {}{bold:#} ({file}:{line})", entry.identity)?;
+    for edit in &entry.defaults {
+        writeln!(out, "  {} {} {dim}[{}]{dim:#}", edit.path, edit.action(), edit.rule)?;
+    }
+    writeln!(out)
+}
+
+fn describe<'a>(entry: &Entry, finding: &'a Finding) -> Group<'a> {
+    let level = match finding.severity {
+        Severity::Warning => Level::WARNING,
+        Severity::Unchecked => Level::INFO.with_name("not checked"),
+        Severity::Denial | Severity::Unavailable | Severity::Crash => Level::ERROR,
+    };
+    let group = Group::with_title(level.primary_title(headline(finding)).id(finding.rule));
+    let help = (!finding.remedy.is_empty()).then(|| Level::HELP.message(&finding.remedy));
+    locate(group, entry.place(&finding.path).as_ref(), Some(entry.subject())).elements(help)
+}
+
+fn locate<'a>(group: Group<'a>, place: Option<&Place>, subject: Option<String>) -> Group<'a> {
+    let Some(place) = place else { return group.elements(subject.map(Origin::path)) };
+    let file = printable(&place.file.name).into_owned();
+    let origin = Origin::path(file.clone()).line(place.line()).char_column(place.column());
+    let Some((line, span)) = place.excerpt() else {
+        return group.element(origin).elements(subject.map(|subject| Level::NOTE.message(subject)));
+    };
+    let [before, marked, after] = [&line[..span.start], &line[span.clone()], &line[span.end..]].map(printable);
+    // A snippet works out the column by itself, which goes wrong once the line is cut or escaped.
+    if before.chars().count() + 1 != place.column() {
+        let notes = subject.into_iter().chain([format!("{marked}{after}")]);
+        return group.element(origin).elements(notes.map(|note| Level::NOTE.message(note)));
+    }
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len()).label(subject);
+    group.element(
+        Snippet::source(format!("{before}{marked}{after}")).path(file).line_start(place.line()).annotation(mark),
+    )
+}

@@ -1,0 +1,123 @@
+//! Takes a request through the steps that the API server takes.
+
+use jiff::Timestamp;
+
+use crate::engine::{Edit, Engine, Finding, GroupVersionKind, Json, Operation, Phase, Review, Severity, User};
+use crate::lookup::files::Files;
+use crate::manifests::{Identity, apply_crd_defaults, kind_of};
+
+#[derive(clap::Args)]
+pub struct Requester {
+    /// The user to judge the requests as
+    #[arg(long = "as", value_name = "USER")]
+    user: Option<String>,
+
+    /// A group of that user; can be repeated
+    #[arg(long = "as-group", value_name = "GROUP", requires = "user")]
+    groups: Vec<String>,
+}
+
+impl Requester {
+    /// With the groups that the API server gives an impersonated user.
+    fn user(&self) -> User {
+        let username = self.user.clone().unwrap_or_default();
+        let mut groups = self.groups.clone();
+        let account = username.strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':'));
+        if let Some((namespace, _)) = account.filter(|_| groups.is_empty()) {
+            groups = vec!["system:serviceaccounts".into(), format!("system:serviceaccounts:{namespace}")];
+        }
+        groups.push(
+            if username == "system:anonymous" { "system:unauthenticated" } else { "system:authenticated" }.into(),
+        );
+        User { username, groups }
+    }
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+    pub defaults: Vec<Edit>,
+}
+
+impl Verdict {
+    pub fn is_refused(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity.refuses())
+    }
+
+    /// Adds the findings that say something new. Many rules can miss the same object.
+    pub fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        let earlier = self.findings.len();
+        for new in findings {
+            let is_same =
+                |old: &Finding| (old.severity, &old.path, &old.problem) == (new.severity, &new.path, &new.problem);
+            if !self.findings[..earlier].iter().any(is_same) {
+                self.findings.push(new);
+            }
+        }
+    }
+}
+
+pub struct Judge<'a> {
+    pub engine: &'a Engine,
+    pub files: Files<'a>,
+    user: User,
+    now: Timestamp,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(engine: &'a Engine, files: Files<'a>, requester: &Requester) -> Self {
+        Self { engine, files, user: requester.user(), now: Timestamp::now() }
+    }
+
+    /// The request that turns `old` into `object`.
+    pub fn request<'j>(&self, old: Option<Json<'j>>, object: Option<Json<'j>>) -> Review<'j> {
+        let (operation, subject) = match (&old, &object) {
+            (Some(_), Some(object)) => (Operation::Update, object),
+            (None, Some(object)) => (Operation::Create, object),
+            (old, None) => (Operation::Delete, old.as_ref().unwrap_or(&Json::Null)),
+        };
+        let GroupVersionKind { group, version, kind } = kind_of(subject);
+        // A request about a Namespace is made in that namespace.
+        let namespace = subject.text_at(if kind == "Namespace" { "metadata.name" } else { "metadata.namespace" });
+        let [group, version, kind, namespace] =
+            [group, version, kind, namespace.unwrap_or_default().into()].map(|text| text.into_owned().into());
+        let kind = GroupVersionKind { group, version, kind };
+        Review { kind, operation, namespace, user: self.user.clone(), dry_run: false, object, old, now: self.now }
+    }
+
+    /// CRD defaults, mutation, and CRD defaults again. `own` is hidden from the look-ups of a CREATE.
+    pub async fn mutate(&self, review: &mut Review<'_>, own: Option<&Identity>) -> Verdict {
+        let mut defaults = review.object.as_mut().map(apply_crd_defaults).unwrap_or_default();
+        let lookups = self.files.view(own.filter(|_| review.operation == Operation::Create));
+        let decision = self.engine.decide(Phase::Mutate, review, &lookups).await;
+        if let Some(object) = review.object.as_mut().filter(|_| !decision.edits.is_empty()) {
+            for edit in decision.edits {
+                edit.apply(object);
+                defaults.push(edit);
+            }
+            defaults.extend(apply_crd_defaults(object));
+        }
+        Verdict { findings: decision.findings, defaults }
+    }
+
+    /// All steps, which leave the defaulted object in `review`.
+    pub async fn admit(&self, review: &mut Review<'_>, own: Option<&Identity>) -> Verdict {
+        let mut verdict = self.mutate(review, own).await;
+        if !verdict.is_refused() {
+            verdict.add(self.validate(review, own).await);
+        }
+        verdict
+    }
+
+    async fn validate(&self, review: &Review<'_>, own: Option<&Identity>) -> Vec<Finding> {
+        let lookups = self.files.view(own.filter(|_| review.operation == Operation::Create));
+        let mut cautious = self.engine.decide(Phase::Validate, review, &lookups).await.findings;
+        let Some(lookups) = lookups.with_partial_lists() else { return cautious };
+        // Rules deny on the part of a list that is at hand. Those that find nothing in it stay unchecked.
+        let mut findings = self.engine.decide(Phase::Validate, review, &lookups).await.findings;
+        let has_answer = |rule| findings.iter().any(|found| found.rule == rule && found.severity != Severity::Warning);
+        cautious.retain(|finding| finding.severity == Severity::Unchecked && !has_answer(finding.rule));
+        findings.extend(cautious);
+        findings
+    }
+}

@@ -1,0 +1,41 @@
+//! An AdmissionReview among the manifests: a request that is judged as it stands.
+
+use jiff::Timestamp;
+
+use crate::admission::Request;
+use crate::engine::{GroupVersionKind, Json, Operation, Review};
+use crate::manifests::{Manifest, Problem};
+
+pub(super) struct Recorded<'a> {
+    /// The object that it is about.
+    pub manifest: Manifest<'a>,
+    pub review: Review<'static>,
+}
+
+impl<'a> Recorded<'a> {
+    pub fn is_one(manifest: &Manifest) -> bool {
+        manifest.identity.kind == "AdmissionReview" && manifest.identity.group == "admission.k8s.io"
+    }
+
+    pub fn read(envelope: &Manifest<'a>) -> Result<Self, Problem<'a>> {
+        let problem = |message: String| envelope.problem("request", message);
+        let text = serde_json::to_vec(&envelope.to_json()).map_err(|error| problem(error.to_string()))?;
+        let request = Request::parse(&text, Timestamp::now()).map_err(|error| problem(error.to_string()))?;
+        request.check_objects().map_err(problem)?;
+        let Review { kind, operation, namespace, user, dry_run, object, old, now } = request.review;
+
+        let api_version = format!("{}/{}", kind.group, kind.version);
+        let path = if operation == Operation::Delete { "request.oldObject" } else { "request.object" };
+        let manifest = envelope.embedded(path, api_version.trim_start_matches('/'), &kind.kind);
+        let mut manifest = manifest.ok_or_else(|| problem(format!("{path} is not set")))?;
+        if manifest.identity.namespace.is_empty() && kind.kind != "Namespace" {
+            manifest.identity.namespace = namespace.to_string();
+        }
+
+        let [group, version, kind, namespace] =
+            [kind.group, kind.version, kind.kind, namespace].map(|text| text.into_owned().into());
+        let (object, old) = (object.map(Json::into_owned), old.map(Json::into_owned));
+        let kind = GroupVersionKind { group, version, kind };
+        Ok(Self { manifest, review: Review { kind, operation, namespace, user, dry_run, object, old, now } })
+    }
+}

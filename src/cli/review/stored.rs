@@ -1,0 +1,37 @@
+//! Reads the stored objects that manifests would change.
+
+use anyhow::{Context, Result};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde_json::Value;
+
+use super::known::Known;
+use crate::engine::{Json, Kind};
+use crate::lookup::cluster::{Cluster, Listing};
+use crate::manifests::Manifest;
+
+const READS_AT_ONCE: usize = 16;
+
+/// In the order of `manifests`, and in their versions.
+pub(super) async fn read<'a>(
+    cluster: &Cluster,
+    known: &Known<'_>,
+    manifests: impl Iterator<Item = &'a Manifest<'a>>,
+) -> Result<Vec<Option<Json<'static>>>> {
+    let reads = manifests.map(|manifest| async move {
+        let identity = &manifest.identity;
+        let Some(table) = known.tables(identity).next() else { return Ok(None) };
+        // The manifests last as long as the process.
+        let kind = Kind { version: Some(manifest.kind().version.into_owned().leak()), ..table.kind };
+        let text = cluster.get(&Listing::new(kind, Some(&identity.namespace)), &identity.name).await;
+        text.with_context(|| format!("cannot read {identity}"))?.as_deref().map(parse).transpose()
+    });
+    stream::iter(reads).buffered(READS_AT_ONCE).try_collect().await
+}
+
+/// With its `managedFields`, unless they are nested too deep to be read.
+fn parse(text: &str) -> Result<Json<'static>> {
+    Ok(match serde_json::from_str::<Value>(text) {
+        Ok(value) => Json::from(&value).into_owned(),
+        Err(_) => Json::parse(text)?.into_owned(),
+    })
+}

@@ -1,0 +1,48 @@
+//! Cuts a file into documents before parsing, as kubectl does, so that a broken one spoils no other.
+
+use serde::de::IgnoredAny;
+
+#[derive(Clone, Copy)]
+pub(super) struct Document<'a> {
+    pub text: &'a str,
+    /// Where the text starts in its file: the byte, and the line.
+    pub start: usize,
+    pub line: usize,
+}
+
+pub(super) fn split(file: &str) -> impl Iterator<Item = Document<'_>> {
+    let ends = json_ends(file).unwrap_or_else(|| yaml_ends(file));
+    let (mut next_start, mut next_line) = (0, 1);
+    ends.into_iter().map(move |end| {
+        // Files that were joined with `cat` keep their byte order marks.
+        let text = file[next_start..end].trim_start_matches('\u{feff}');
+        let document = Document { text, start: end - text.len(), line: next_line };
+        next_line += text.bytes().filter(|byte| *byte == b'\n').count();
+        next_start = end;
+        document
+    })
+}
+
+/// JSON objects follow one another with no separator.
+fn json_ends(file: &str) -> Option<Vec<usize>> {
+    if !file.trim_start().starts_with('{') {
+        return None;
+    }
+    let mut stream = serde_json::Deserializer::from_str(file).into_iter::<IgnoredAny>();
+    std::iter::from_fn(|| stream.next().map(|value| value.ok().map(|_| stream.byte_offset()))).collect()
+}
+
+/// A separator stays with the document that it opens, and so do the directives above it.
+fn yaml_ends(file: &str) -> Vec<usize> {
+    let (mut ends, mut offset, mut follows_directive) = (Vec::new(), 0, false);
+    for line in file.split_inclusive('\n') {
+        let rest = line.trim_start_matches('\u{feff}').strip_prefix("---");
+        if rest.is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace)) && !follows_directive {
+            ends.push(offset);
+        }
+        follows_directive = line.starts_with("%YAML ") || line.starts_with("%TAG ");
+        offset += line.len();
+    }
+    ends.push(file.len());
+    ends
+}

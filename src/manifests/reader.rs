@@ -1,0 +1,77 @@
+//! Finds the objects in a file.
+
+use std::ops::Range;
+
+use super::documents::{self, Document};
+use super::manifest::Manifest;
+use super::node::{Node, Value};
+use super::source::{Place, Problem, SourceFile};
+use super::template;
+use super::yaml::{self, Fault};
+
+/// The objects of `files` in order, with lists unpacked.
+pub fn read<'a>(files: &'a [SourceFile], problems: &mut Vec<Problem<'a>>) -> Vec<Manifest<'a>> {
+    let mut manifests = Vec::new();
+    for file in files {
+        let mut reader = Reader { file, manifests: &mut manifests, faults: Vec::new() };
+        for document in documents::split(&file.text) {
+            match yaml::parse(document) {
+                Ok(roots) => roots.into_iter().for_each(|root| reader.add(root, None)),
+                Err(fault) => reader.faults.push(template::blame(fault, document)),
+            }
+            if !reader.faults.is_empty() {
+                let showable = showable(document);
+                problems.extend(reader.faults.drain(..).map(|Fault { spot, message }| Problem {
+                    message,
+                    place: Some(Place { file, spot, showable: showable.clone() }),
+                }));
+            }
+        }
+    }
+    manifests
+}
+
+struct Reader<'a, 'm> {
+    file: &'a SourceFile,
+    manifests: &'m mut Vec<Manifest<'a>>,
+    faults: Vec<Fault>,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// `list` is the API version and kind of the list that holds `node`.
+    fn add(&mut self, node: Node<'a>, list: Option<(&str, &str)>) {
+        let text = |key| node.get(key).and_then(Node::as_str).filter(|text| !text.is_empty());
+        let implied = list.and_then(|(version, kind)| Some((version, kind.strip_suffix("List")?)));
+        let (api_version, kind) = match (text("apiVersion"), text("kind"), implied) {
+            (Some(api_version), Some(kind), _) => (api_version, kind),
+            (None, None, Some((api_version, kind))) if !kind.is_empty() && !node.members().is_empty() => {
+                (api_version, kind)
+            }
+            (api_version, kind, _) => {
+                let is_meant_as_object = node.get("metadata").is_some() && api_version.or(kind).is_some();
+                // A folder also holds the likes of Chart.yaml and values.yaml.
+                let may_be_other = self.file.within_folder.is_some() && list.is_none() && !is_meant_as_object;
+                if !may_be_other && !matches!(node.value, Value::Null) {
+                    let missing = if kind.is_none() { "kind" } else { "apiVersion" };
+                    self.faults.push(Fault::new(node.spot, format!("not a Kubernetes object: `{missing}` is not set")));
+                }
+                return;
+            }
+        };
+        let items = node.get("items").filter(|items| matches!(items.value, Value::List(_)));
+        if let Some(items) = items {
+            items.items().iter().for_each(|item| self.add(item.clone(), Some((api_version, kind))));
+        } else if let Some(spot) = template::in_identity(&node) {
+            self.faults.push(Fault::new(spot, template::UNRENDERED));
+        } else if kind != "List" {
+            self.manifests.push(Manifest::new(self.file, api_version, kind, node.clone()));
+        }
+    }
+}
+
+/// The kind of a document that could not be read is unknown, so any sign of a Secret hides it.
+fn showable(document: Document) -> Range<u32> {
+    let is_sensitive = ["Secret", "stringData"].iter().any(|word| document.text.contains(word))
+        || document.text.match_indices("data").any(|(at, _)| !document.text[..at].ends_with("meta"));
+    if is_sensitive { 0..0 } else { document.start as u32..(document.start + document.text.len()) as u32 }
+}
