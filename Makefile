@@ -1,20 +1,38 @@
 # The tools that a target needs come from PATH, or else are installed into .tools.
 export PATH := $(CURDIR)/.tools/venv/bin:$(PATH):$(CURDIR)/.tools/bin
 
-CLUSTER_TOOLS := etcd kube-apiserver kubectl helm
+CONTROL_PLANE := etcd kube-apiserver kubectl
+# Conformance cases and upstream's CRDs, which are not part of this project.
+UPSTREAM ?= ../shared
 
-.PHONY: help test generate soak bench
+.PHONY: help demo dev test lint generate conformance soak bench
 
 help: ## Show this list
-	@awk -F ':.*## ' 'NF > 1 { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:/ { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+demo: ## Apply examples/ to a real API server with infragate in front of it
+	@hack/tools $(CONTROL_PLANE) helm
+	@hack/demo
+
+dev: ## The same, left running until Ctrl-C
+	@hack/tools $(CONTROL_PLANE) helm
+	@hack/demo --stay
 
 test: ## Run every test, those against a real API server included
-	@hack/tools $(CLUSTER_TOOLS) tofu requirements.txt
+	@hack/tools $(CONTROL_PLANE) helm tofu requirements.txt
 	cargo test --locked --no-fail-fast
+
+lint: ## Run rustfmt, clippy, shellcheck, mypy and helm lint
+	@hack/tools helm shellcheck requirements.txt requirements-ci.txt
+	@hack/lint
 
 generate: ## Rewrite the files that derive from the rules and the chart
 	@hack/tools helm
 	UPDATE_GENERATED=1 cargo test --lib generated
+
+conformance: ## Play the cases and samples in the folder UPSTREAM
+	@hack/tools $(CONTROL_PLANE) requirements-ci.txt
+	@hack/conformance "$(UPSTREAM)" $(SUITES)
 
 soak: ## Restart, upgrade and overload infragate in the cluster that KUBECONFIG names
 	@hack/tools kubectl helm
