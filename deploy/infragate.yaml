@@ -292,9 +292,59 @@ webhooks:
   sideEffects: None
   timeoutSeconds: 10
   rules:
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmanagedcontrolplanes"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmanagedcontrolplanetemplates"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclustercontrolleridentities"]
+    operations: [CREATE, UPDATE]
+    scope: Cluster
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclusterroleidentities"]
+    operations: [CREATE, UPDATE]
+    scope: Cluster
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclusters"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclusterstaticidentities"]
+    operations: [CREATE, UPDATE]
+    scope: Cluster
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclustertemplates"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
   - apiGroups: ["infrastructure.cluster.x-k8s.io"]
     apiVersions: ["v1beta2"]
     resources: ["awsfargateprofiles"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmachinepools"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmachines"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmanagedmachinepools"]
     operations: [CREATE, UPDATE]
     scope: Namespaced
   objectSelector: {}
@@ -302,6 +352,52 @@ webhooks:
     matchExpressions:
     - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
   matchConditions:
+  - name: changes-content-labels-or-annotations
+    expression: >-
+      request.operation != 'UPDATE' ||
+      object.exists(k, !(k in ['metadata', 'status']) && (!(k in oldObject) || object[k] != oldObject[k])) ||
+      oldObject.exists(k, !(k in ['metadata', 'status']) && !(k in object)) ||
+      object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+      object.metadata.?annotations.orValue({}) != oldObject.metadata.?annotations.orValue({})
+  - name: does-not-finalize
+    expression: >-
+      request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp) ||
+      oldObject.metadata.?finalizers.orValue([]).all(f, f in object.metadata.?finalizers.orValue([]))
+  - name: is-not-bypassed
+    expression: >-
+      !authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('bypass').allowed() ||
+      authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('anything').allowed()
+- name: accept.capa.infragate.io
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service:
+      name: infragate
+      namespace: "infragate"
+      path: /packs/capa/mutate
+      port: 443
+  failurePolicy: Ignore
+  matchPolicy: Equivalent
+  reinvocationPolicy: IfNeeded
+  sideEffects: None
+  timeoutSeconds: 10
+  rules:
+  - apiGroups: ["bootstrap.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["eksconfigs"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["bootstrap.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["eksconfigtemplates"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  objectSelector: {}
+  namespaceSelector:
+    matchExpressions:
+    - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
+  matchConditions:
+  - name: concerns-accept
+    expression: "false"
   - name: changes-content-labels-or-annotations
     expression: >-
       request.operation != 'UPDATE' ||
@@ -340,9 +436,64 @@ webhooks:
   sideEffects: None
   timeoutSeconds: 10
   rules:
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmanagedcontrolplanes"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["controlplane.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmanagedcontrolplanetemplates"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclustercontrolleridentities"]
+    operations: [CREATE, UPDATE]
+    scope: Cluster
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclusterroleidentities"]
+    operations: [CREATE, UPDATE]
+    scope: Cluster
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclusters"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclusterstaticidentities"]
+    operations: [CREATE, UPDATE]
+    scope: Cluster
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsclustertemplates"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
   - apiGroups: ["infrastructure.cluster.x-k8s.io"]
     apiVersions: ["v1beta2"]
     resources: ["awsfargateprofiles"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmachinepools"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmachines"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmachinetemplates"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["infrastructure.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["awsmanagedmachinepools"]
     operations: [CREATE, UPDATE]
     scope: Namespaced
   objectSelector: {}
@@ -350,6 +501,51 @@ webhooks:
     matchExpressions:
     - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
   matchConditions:
+  - name: changes-content-labels-or-annotations
+    expression: >-
+      request.operation != 'UPDATE' ||
+      object.exists(k, !(k in ['metadata', 'status']) && (!(k in oldObject) || object[k] != oldObject[k])) ||
+      oldObject.exists(k, !(k in ['metadata', 'status']) && !(k in object)) ||
+      object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+      object.metadata.?annotations.orValue({}) != oldObject.metadata.?annotations.orValue({})
+  - name: does-not-finalize
+    expression: >-
+      request.operation != 'UPDATE' || !has(oldObject.metadata.deletionTimestamp) ||
+      oldObject.metadata.?finalizers.orValue([]).all(f, f in object.metadata.?finalizers.orValue([]))
+  - name: is-not-bypassed
+    expression: >-
+      !authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('bypass').allowed() ||
+      authorizer.serviceAccount('infragate', 'infragate').group('infragate.io').resource('webhooks').name('infragate').check('anything').allowed()
+- name: accept.capa.infragate.io
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service:
+      name: infragate
+      namespace: "infragate"
+      path: /packs/capa/validate
+      port: 443
+  failurePolicy: Ignore
+  matchPolicy: Equivalent
+  sideEffects: None
+  timeoutSeconds: 10
+  rules:
+  - apiGroups: ["bootstrap.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["eksconfigs"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  - apiGroups: ["bootstrap.cluster.x-k8s.io"]
+    apiVersions: ["v1beta2"]
+    resources: ["eksconfigtemplates"]
+    operations: [CREATE, UPDATE]
+    scope: Namespaced
+  objectSelector: {}
+  namespaceSelector:
+    matchExpressions:
+    - {key: infragate.io/bypass, operator: NotIn, values: ["true"]}
+  matchConditions:
+  - name: concerns-accept
+    expression: "false"
   - name: changes-content-labels-or-annotations
     expression: >-
       request.operation != 'UPDATE' ||

@@ -4,7 +4,234 @@ packs:
 - name: capa
   lenient: true
   hooks:
+    accept: {"failsOpen":true,"condition":"false"}
   tables:
+  - kind: {"name":"AWSCluster","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsclusters","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.common.default-identity-ref","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-load-balancer","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-cni","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-vpc","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-bastion","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.bastion","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.ssh-key-name","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.s3-gate","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awscluster.s3-name","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awscluster.s3-profiles","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.s3-duration","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awscluster.vpc-cidr","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.secondary-cidr","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.subnet-cidr","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.subnet-parent-zone","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.node-port-cidr","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.ipam-pool","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.elastic-ip-pool","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.ingress-sources","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.target-group-ip-type","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.lb-disabled","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.secondary-lb-name","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.secondary-lb-scheme","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.secondary-lb-type","operations":["CREATE"]}
+    - {"rule":"capa.awscluster.gc-tasks","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.managed-by-kept","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.region-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.endpoint-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.vpc-id-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.identity-ref-kept","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.lb-added","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.lb-removed","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.lb-disabled-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.lb-scheme-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.lb-name-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.lb-health-check-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.lb-ip-type-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awscluster.classic-lb-warning","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awscluster.health-check-warning","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSClusterTemplate","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsclustertemplates","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.common.default-identity-ref","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-load-balancer","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-cni","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-vpc","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-bastion","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.bastion","operations":["CREATE"]}
+    - {"rule":"capa.common.ssh-key-name","operations":["CREATE"]}
+    - {"rule":"capa.common.s3-duration","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsclustertemplate.immutable","operations":["UPDATE"]}
+  - kind: {"name":"AWSMachine","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsmachines","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.awsmachine.default-secrets-backend","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.default-ignition","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.ssh-key-name","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.cloud-init-insecure","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.cloud-init-secret-pair","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.ignition-gate","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.ignition-cloud-init","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.ignition-version","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.ignition-proxy","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.ignition-no-proxy","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.ignition-ca","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.volume-iops","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.volume-throughput","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.volume-device-name","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.security-group-ref","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.elastic-ip-pool","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.market-type","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.capacity-reservation","operations":["CREATE"]}
+    - {"rule":"capa.awsmachine.host-exclusive","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.host-tenancy","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.host-affinity","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.dynamic-host-affinity","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachine.immutable","operations":["UPDATE"]}
+  - kind: {"name":"AWSMachineTemplate","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsmachinetemplates","scope":"Namespaced"}
+    validate:
+    - {"rule":"capa.common.tags","operations":["CREATE"]}
+    - {"rule":"capa.common.ssh-key-name","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.instance-fields","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.cloud-init-insecure","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.cloud-init-secret-pair","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.ignition-gate","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.ignition-cloud-init","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.volume-iops","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.volume-throughput","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.volume-device-name","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.security-group-ref","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.host-exclusive","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.host-tenancy","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.host-affinity","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.dynamic-host-affinity","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.host-required","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinetemplate.immutable","operations":["UPDATE"]}
+  - kind: {"name":"AWSClusterControllerIdentity","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsclustercontrolleridentities","scope":"Cluster"}
+    mutate:
+    - {"rule":"capa.common.default-move-label","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.namespace-selector","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsclustercontrolleridentity.name","operations":["CREATE"]}
+    - {"rule":"capa.awsclustercontrolleridentity.immutable","operations":["UPDATE"]}
+  - kind: {"name":"AWSClusterRoleIdentity","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsclusterroleidentities","scope":"Cluster"}
+    mutate:
+    - {"rule":"capa.common.default-move-label","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.namespace-selector","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsclusterroleidentity.source-required","operations":["CREATE"]}
+    - {"rule":"capa.awsclusterroleidentity.source-kept","operations":["UPDATE"]}
+  - kind: {"name":"AWSClusterStaticIdentity","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsclusterstaticidentities","scope":"Cluster"}
+    mutate:
+    - {"rule":"capa.common.default-move-label","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.namespace-selector","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsclusterstaticidentity.secret-ref-immutable","operations":["UPDATE"]}
+  - kind: {"name":"AWSManagedControlPlane","group":"controlplane.cluster.x-k8s.io","version":"v1beta2","resource":"awsmanagedcontrolplanes","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.awsmanagedcontrolplane.default-name","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-identity-ref","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-bastion","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-cni","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-vpc","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.default-self-managed-addons","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.awsmanagedcontrolplane.name-required","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.name-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.common.tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.bastion","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.version-syntax","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.version-downgrade","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.ipv6-version","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.addons-version","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.ipv6-addons","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.ipv6-hostname-type","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.ipv6-pool","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.ip-family","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.vpc-cni-disable","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.kube-proxy-disable","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.iam-mappings","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.secondary-cidr","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.secondary-cidr-listed","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.secondary-cidr-primary","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.private-subnets","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.region-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.encryption","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.identity-removal","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.creator-admin","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.access-config","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.access-entries-mode","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.access-entries-ec2","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplane.access-entries-scope","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"AWSManagedControlPlaneTemplate","group":"controlplane.cluster.x-k8s.io","version":"v1beta2","resource":"awsmanagedcontrolplanetemplates","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.common.default-identity-ref","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-bastion","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-cni","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.default-vpc","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.bastion","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.version-syntax","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.version-downgrade","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.ipv6-version","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.addons-version","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.ipv6-addons","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.ipv6-hostname-type","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.ipv6-pool","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.ip-family","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.vpc-cni-disable","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.kube-proxy-disable","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.iam-mappings","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.secondary-cidr","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.secondary-cidr-listed","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.secondary-cidr-primary","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.private-subnets","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.region-immutable","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.encryption","operations":["UPDATE"]}
+    - {"rule":"capa.awsmanagedcontrolplanetemplate.identity-removal","operations":["UPDATE"]}
+  - kind: {"name":"AWSManagedMachinePool","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsmanagedmachinepools","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.awsmanagedmachinepool.default-name","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.default-update-config","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.awsmanagedmachinepool.name-required","operations":["CREATE"]}
+    - {"rule":"capa.common.tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.scaling","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.update-config","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.remote-access","operations":["CREATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.launch-template","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.duration-syntax","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.lifecycle-hooks","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmanagedmachinepool.immutable","operations":["UPDATE"]}
+  - kind: {"name":"AWSMachinePool","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsmachinepools","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.awsmachinepool.default-cooldown","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.default-warmup","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.default-ignition","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.common.required-zeros","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"capa.common.tags","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.duration-syntax","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.cooldown","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.subnets","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.security-groups","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.root-volume","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinepool.non-root-volumes","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinepool.spot-mixed","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.market-type","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinepool.capacity-reservation","operations":["CREATE"]}
+    - {"rule":"capa.awsmachinepool.refresh","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.lifecycle-hooks","operations":["CREATE","UPDATE"]}
+    - {"rule":"capa.awsmachinepool.ignition-gate","operations":["CREATE"]}
   - kind: {"name":"AWSFargateProfile","group":"infrastructure.cluster.x-k8s.io","version":"v1beta2","resource":"awsfargateprofiles","scope":"Namespaced"}
     mutate:
     - {"rule":"capa.awsfargateprofile.cluster-label","operations":["CREATE","UPDATE"]}
@@ -12,6 +239,16 @@ packs:
     validate:
     - {"rule":"capa.common.tags","operations":["CREATE","UPDATE"]}
     - {"rule":"capa.awsfargateprofile.immutable","operations":["UPDATE"]}
+  - kind: {"name":"EKSConfig","group":"bootstrap.cluster.x-k8s.io","version":"v1beta2","resource":"eksconfigs","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.eksconfig.accept","operations":["CREATE","UPDATE"],"hook":"accept"}
+    validate:
+    - {"rule":"capa.eksconfig.accept","operations":["CREATE","UPDATE"],"hook":"accept"}
+  - kind: {"name":"EKSConfigTemplate","group":"bootstrap.cluster.x-k8s.io","version":"v1beta2","resource":"eksconfigtemplates","scope":"Namespaced"}
+    mutate:
+    - {"rule":"capa.eksconfigtemplate.accept","operations":["CREATE","UPDATE"],"hook":"accept"}
+    validate:
+    - {"rule":"capa.eksconfigtemplate.accept","operations":["CREATE","UPDATE"],"hook":"accept"}
 - name: giantswarm
   lenient: true
   hooks:

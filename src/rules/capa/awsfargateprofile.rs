@@ -1,5 +1,5 @@
+use super::common::TAGS;
 use super::eks_name::eks_name;
-use super::tags::TAGS;
 use crate::engine::{CREATE_UPDATE, Change, Context, Rule, Shape, Table, UPDATE};
 use crate::rules::{CLUSTER_NAME_LABEL, kinds};
 

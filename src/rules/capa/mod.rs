@@ -1,13 +1,43 @@
 //! The verdicts of the webhooks of Cluster API Provider AWS v2.11.1.
+//!
+//! Go tells a nil pointer from a zero value, so the rules mind the difference between a field that
+//! is *present* and one that is *set*.
 
+mod awscluster;
+mod awsclustertemplate;
 mod awsfargateprofile;
+mod awsmachine;
+mod awsmachinepool;
+mod awsmachinetemplate;
+mod awsmanagedcontrolplane;
+mod awsmanagedcontrolplanetemplate;
+mod awsmanagedmachinepool;
+mod common;
 mod eks_name;
-mod tags;
+mod eksconfig;
+mod go;
+mod identities;
+mod shapes;
 
 use crate::config::PackName;
 use crate::engine::{Kind, Pack, Phase, Table};
 
-const TABLES: &[Table] = &[awsfargateprofile::TABLE];
+const TABLES: &[Table] = &[
+    awscluster::TABLE,
+    awsclustertemplate::TABLE,
+    awsmachine::TABLE,
+    awsmachinetemplate::TABLE,
+    identities::CONTROLLER_TABLE,
+    identities::ROLE_TABLE,
+    identities::STATIC_TABLE,
+    awsmanagedcontrolplane::TABLE,
+    awsmanagedcontrolplanetemplate::TABLE,
+    awsmanagedmachinepool::TABLE,
+    awsmachinepool::TABLE,
+    awsfargateprofile::TABLE,
+    eksconfig::TABLE,
+    eksconfig::TEMPLATE_TABLE,
+];
 
 pub const PACK: Pack = Pack { lenient: true, upstream_path: Some(upstream_path), ..Pack::new(PackName::Capa, TABLES) };
 

@@ -1,0 +1,56 @@
+//! Where cloud-init gets its bootstrap data.
+
+use crate::engine::Rule;
+
+const SKIP: &str = "insecureSkipSecretsManager";
+const SECRET_SETTINGS: [&str; 3] = ["secretPrefix", "secretCount", "secureSecretsBackend"];
+
+pub const DEFAULT_BACKEND: Rule = Rule::new(
+    "capa.awsmachine.default-secrets-backend",
+    "An unset `cloudInit.secureSecretsBackend` becomes `secrets-manager`, unless the machine uses Ignition or \
+     `insecureSkipSecretsManager`.",
+    |cx| {
+        let cloud_init = cx.spec().get("cloudInit");
+        if cx.spec().get("ignition").is_absent() && !cloud_init.get(SKIP).is_true() {
+            cloud_init.get("secureSecretsBackend").default_to("secrets-manager");
+        }
+        Ok(())
+    },
+);
+
+pub const INSECURE: Rule = Rule::new(
+    "capa.awsmachine.cloud-init-insecure",
+    "`cloudInit.insecureSkipSecretsManager` rules out `secretPrefix`, `secretCount` and `secureSecretsBackend`.",
+    |cx| {
+        let cloud_init = cx.spec().get("cloudInit");
+        if cloud_init.get(SKIP).is_true() {
+            for setting in SECRET_SETTINGS.map(|key| cloud_init.get(key)).into_iter().filter(|field| field.is_set()) {
+                setting.deny(format!("cannot be set while {SKIP} is true"), "Remove one of the two.");
+            }
+        }
+        Ok(())
+    },
+);
+
+pub const SECRET_PAIR: Rule = Rule::new(
+    "capa.awsmachine.cloud-init-secret-pair",
+    "`cloudInit.secretPrefix` and `cloudInit.secretCount` are both set or both unset.",
+    |cx| {
+        let cloud_init = cx.spec().get("cloudInit");
+        let (prefix, count) = (cloud_init.get("secretPrefix"), cloud_init.get("secretCount"));
+        if prefix.is_set() != count.is_set() {
+            count.deny(format!("is {count} while secretPrefix is {prefix}"), "Leave both to the controller.");
+        }
+        Ok(())
+    },
+);
+
+pub const NOT_WITH_IGNITION: Rule =
+    Rule::new("capa.awsmachine.ignition-cloud-init", "`ignition` rules out every setting of `cloudInit`.", |cx| {
+        let cloud_init = cx.spec().get("cloudInit");
+        let is_configured = || SECRET_SETTINGS.into_iter().chain([SKIP]).any(|key| cloud_init.get(key).is_set());
+        if cx.spec().get("ignition").is_present() && is_configured() {
+            cloud_init.deny("cannot be set together with ignition", "Keep the one that the image boots with.");
+        }
+        Ok(())
+    });
