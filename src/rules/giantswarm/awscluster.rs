@@ -1,7 +1,7 @@
 use super::numbers::integer;
 use super::release::{self, HA, TERMINATE_UNHEALTHY_BY_DEFAULT};
 use super::sources::{CREDENTIALS, RELEASES, full_name};
-use super::{DEFAULT_MASTER_INSTANCE_TYPE, labels, organization, rollout, zones};
+use super::{instances, labels, organization, rollout, zones};
 use crate::config::Mode;
 use crate::engine::{CREATE, CREATE_UPDATE, Context, Field, Outcome, Rule, Table, UPDATE};
 use crate::rules::kinds;
@@ -121,7 +121,7 @@ const PRE_HA_MASTER: Rule = Rule::new(
     |cx| {
         if !release::of(cx.object())?.has(HA) {
             let master = cx.spec().at("provider.master");
-            master.get("instanceType").default_to(DEFAULT_MASTER_INSTANCE_TYPE);
+            master.get("instanceType").default_to(instances::DEFAULT_MASTER_TYPE);
             for zone in zones::pick(cx, 1, zones::offered(cx)) {
                 master.get("availabilityZone").default_to(zone);
             }

@@ -1,12 +1,14 @@
 //! The labels that tie a cluster's objects together, and how one object inherits them from another.
 
 use super::release::{self, Version};
-use super::sources::{CLUSTERS, RELEASES, parent, parent_query};
-use crate::engine::{Context, Outcome, Rule, Source};
+use super::sources::{AWS_CLUSTERS, CLUSTERS, RELEASES, full_name, parent, parent_query};
+use crate::engine::{Context, Field, Outcome, Rule, Source};
 use crate::rules::CLUSTER_NAME_LABEL;
 
 pub const CLUSTER: &str = "giantswarm.io/cluster";
 pub const ORGANIZATION: &str = "giantswarm.io/organization";
+pub const CONTROL_PLANE: &str = "giantswarm.io/control-plane";
+pub const MACHINE_DEPLOYMENT: &str = "giantswarm.io/machine-deployment";
 pub const RELEASE: &str = "release.giantswarm.io/version";
 pub const AWS_OPERATOR: &str = "aws-operator.giantswarm.io/version";
 pub const CLUSTER_OPERATOR: &str = "cluster-operator.giantswarm.io/version";
@@ -29,6 +31,20 @@ pub const RELEASE_FROM_CLUSTER: Rule = Rule::new(
 )
 .looks_up(const { &[&CLUSTERS, &RELEASES] });
 
+pub const CLUSTER_OPERATOR_FROM_CLUSTER: Rule = Rule::new(
+    "giantswarm.common.cluster-operator-from-cluster",
+    "Copies an unset label `cluster-operator.giantswarm.io/version` from the Cluster, which must exist and have it.",
+    |cx| inherit(cx, CLUSTER_OPERATOR, &CLUSTERS),
+)
+.looks_up(const { &[&CLUSTERS, &RELEASES] });
+
+pub const AWS_OPERATOR_FROM_AWS_CLUSTER: Rule = Rule::new(
+    "giantswarm.common.aws-operator-from-awscluster",
+    "Copies an unset label `aws-operator.giantswarm.io/version` from the AWSCluster, which must exist and have it.",
+    |cx| inherit(cx, AWS_OPERATOR, &AWS_CLUSTERS),
+)
+.looks_up(const { &[&AWS_CLUSTERS, &CLUSTERS, &RELEASES] });
+
 pub const OPERATOR_VERSIONS: Rule = Rule::new(
     "giantswarm.common.operator-versions",
     "The labels `aws-operator.giantswarm.io/version` and `cluster-operator.giantswarm.io/version`, where \
@@ -46,6 +62,17 @@ pub const OPERATOR_VERSIONS: Rule = Rule::new(
 pub fn cluster_id<'r>(cx: &'r Context) -> Outcome<&'r str> {
     let label = cx.label(CLUSTER);
     label.non_empty().ok_or_else(|| label.deny("must be set", "Set it to the name of the Cluster.").stop())
+}
+
+/// Denies a label that differs on the object's counterpart, a `kind`. Absent equals empty.
+pub fn check_same(cx: &Context, key: &str, kind: &str, counterpart: Field) {
+    let (ours, theirs) = (cx.label(key), counterpart.label(key));
+    if ours.text() != theirs.text() {
+        ours.deny(
+            format!("is {ours} here, but {theirs} on {kind} {}", full_name(counterpart)),
+            "Give the label the same value on both.",
+        );
+    }
 }
 
 fn inherit(cx: &Context, key: &str, from: &'static Source) -> Outcome {

@@ -1,9 +1,19 @@
 //! The verdicts of giantswarm/aws-admission-controller v4.14.0.
 
 mod awscluster;
+mod awscontrolplane;
+mod awsmachinedeployment;
+mod cluster;
+mod control_plane;
+mod g8scontrolplane;
+mod instances;
 mod labels;
+mod machinedeployment;
+mod networkpool;
 mod numbers;
 mod organization;
+mod ranges;
+mod reference;
 mod release;
 mod rollout;
 mod sources;
@@ -12,12 +22,18 @@ mod zones;
 use crate::config::PackName;
 use crate::engine::{Kind, Pack, Phase, Table};
 
-const TABLES: &[Table] = &[awscluster::TABLE];
+const TABLES: &[Table] = &[
+    cluster::TABLE,
+    awscluster::TABLE,
+    g8scontrolplane::TABLE,
+    awscontrolplane::TABLE,
+    machinedeployment::TABLE,
+    awsmachinedeployment::TABLE,
+    networkpool::TABLE,
+];
 
 pub const PACK: Pack =
     Pack { lenient: true, upstream_path: Some(upstream_path), ..Pack::new(PackName::Giantswarm, TABLES) };
-
-const DEFAULT_MASTER_INSTANCE_TYPE: &str = "m5.xlarge";
 
 fn upstream_path(phase: Phase, kind: &Kind) -> String {
     format!("/{}/{}/{}", phase.name(), kind.version.unwrap_or_default(), kind.name.to_lowercase())

@@ -14,6 +14,9 @@ pub struct Milestone(u64, u64, u64, &'static str);
 pub const HA: Milestone = Milestone(11, 4, 0, "");
 pub const TERMINATE_UNHEALTHY_BY_DEFAULT: Milestone = Milestone(14, 99, 99, "");
 pub const ORGANIZATION_NAMESPACES: Milestone = Milestone(16, 0, 0, "");
+pub const V1ALPHA3: Milestone = Milestone(16, 0, 0, "");
+pub const CILIUM: Milestone = Milestone(19, 0, 0, "alpha1");
+pub const CLUSTER_API: Milestone = Milestone(25, 0, 0, "alpha1");
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(semver::Version);
@@ -22,6 +25,14 @@ impl Version {
     pub fn parse(text: &str) -> Option<Self> {
         // Build metadata has no part in the order.
         text.parse().ok().map(|version| Self(semver::Version { build: semver::BuildMetadata::EMPTY, ..version }))
+    }
+
+    pub fn major(&self) -> u64 {
+        self.0.major
+    }
+
+    pub fn is_pre_release(&self) -> bool {
+        !self.0.pre.is_empty()
     }
 
     pub fn has(&self, Milestone(major, minor, patch, pre): Milestone) -> bool {
@@ -33,6 +44,12 @@ impl Version {
 pub fn of(object: Field) -> Outcome<Version> {
     Version::parse(object.label(RELEASE).text()).ok_or(Stop::Skip)
 }
+
+pub const CLUSTER_API_EXEMPTION: Rule = Rule::new(
+    "giantswarm.common.capi-release",
+    "From release 25.0.0-alpha1 a cluster is run by Cluster API, and the rules after this one do not apply.",
+    |cx| if of(cx.object())?.has(CLUSTER_API) { Err(Stop::Admit) } else { Ok(()) },
+);
 
 pub const VALID: Rule = Rule::new(
     "giantswarm.common.release-valid",

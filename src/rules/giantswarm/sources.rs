@@ -2,10 +2,49 @@
 
 use super::labels::{self, cluster_id};
 use crate::engine::{Context, Field, Kind, Outcome, Query, Source};
-use crate::rules::kinds::{self, capi};
+use crate::rules::kinds::{self, capi, giantswarm};
 
 pub static CLUSTERS: Source =
     Source { labels: &[labels::RELEASE, labels::CLUSTER_OPERATOR], ..Source::of(capi::CLUSTER) };
+
+pub static AWS_CLUSTERS: Source =
+    Source { labels: &[labels::RELEASE, labels::AWS_OPERATOR], ..Source::of(giantswarm::AWS_CLUSTER) };
+
+/// What upgrades and old releases need of an AWSCluster.
+pub static AWS_CLUSTER_DETAILS: Source = Source {
+    fields: &["spec.provider.master", "spec.provider.pods.cidrBlock", "spec.provider.nodes.networkPool"],
+    watched: false,
+    ..Source::of(giantswarm::AWS_CLUSTER)
+};
+
+/// Apart from the rest, which manifests can answer.
+pub static AWS_CLUSTER_STATUS: Source =
+    Source { fields: &["status.cluster.conditions"], watched: false, ..Source::of(giantswarm::AWS_CLUSTER) };
+
+pub static G8S_CONTROL_PLANES: Source = Source {
+    fields: &["spec.replicas"],
+    labels: &[labels::CONTROL_PLANE],
+    index: Some(labels::CLUSTER),
+    ..Source::of(giantswarm::G8S_CONTROL_PLANE)
+};
+
+pub static AWS_CONTROL_PLANES: Source = Source {
+    fields: &["spec.availabilityZones", "metadata.resourceVersion"],
+    index: Some(labels::CLUSTER),
+    ..Source::of(giantswarm::AWS_CONTROL_PLANE)
+};
+
+pub static MACHINE_DEPLOYMENTS: Source =
+    Source { labels: &[labels::MACHINE_DEPLOYMENT], ..Source::of(capi::MACHINE_DEPLOYMENT) };
+
+pub static NETWORK_POOLS: Source =
+    Source { fields: &["spec.cidrBlock"], watched: false, ..Source::of(giantswarm::NETWORK_POOL) };
+
+pub static KUSTOMIZATIONS: Source = Source {
+    fields: &["spec.suspend"],
+    watched: false,
+    ..Source::of(Kind::new("kustomize.toolkit.fluxcd.io", "v1", "Kustomization", "kustomizations").in_any_version())
+};
 
 pub static RELEASES: Source = Source {
     fields: &["spec.state", "spec.components"],
@@ -30,6 +69,11 @@ pub fn parent_query(cx: &Context, source: &'static Source) -> Outcome<Query> {
 /// The same, which must exist.
 pub fn parent<'r>(cx: &'r Context, source: &'static Source) -> Outcome<Field<'r>> {
     cx.require(&parent_query(cx, source)?, cx.label(labels::CLUSTER))
+}
+
+/// The control planes of the object's cluster, in any namespace.
+pub fn control_planes_query(cx: &Context, source: &'static Source) -> Outcome<Query> {
+    Ok(source.all().labelled(labels::CLUSTER, cluster_id(cx)?))
 }
 
 /// A looked-up object as messages show it: `namespace/name`.

@@ -1,11 +1,22 @@
-//! Choosing availability zones.
+//! Choosing and checking availability zones.
 
 use sha2::{Digest, Sha256};
 
-use crate::engine::Context;
+use crate::engine::{Context, Field};
 
 pub fn offered<'r>(cx: &'r Context) -> impl Iterator<Item = &'r str> {
     cx.config.giantswarm.availability_zones.iter().map(String::as_str)
+}
+
+/// Denies a list that is empty, and each zone in it that is not on offer.
+pub fn check_offered(cx: &Context, zones: Field) {
+    let remedy = || format!("Choose from {}.", cx.config.giantswarm.availability_zones.join(", "));
+    if zones.items().len() == 0 {
+        zones.deny("must not be empty", remedy());
+    }
+    for zone in zones.items().filter(|zone| !offered(cx).any(|offered| offered == zone.text())) {
+        zone.deny("is not a zone of this installation", remedy());
+    }
 }
 
 /// The distinct zones, in an order that is the object's own: every replica and every dry run
