@@ -253,6 +253,34 @@ packs:
   lenient: true
   hooks:
   tables:
+  - kind: {"name":"Cluster","group":"cluster.x-k8s.io","version":"v1beta1","resource":"clusters","scope":"Namespaced"}
+    mutate:
+    - {"rule":"giantswarm.common.capi-release","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.cluster.default-release","operations":["CREATE"],"looksUp":[{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE","UPDATE"],"looksUp":[{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.cluster-name-label","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.cluster.operator-version","operations":["CREATE","UPDATE"],"looksUp":[{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.cluster.infra-ref","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.cluster.cilium-kube-proxy","operations":["UPDATE"]}
+    - {"rule":"giantswarm.cluster.default-cilium-pod-cidr","operations":["UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    validate:
+    - {"rule":"giantswarm.common.capi-release","operations":["UPDATE"]}
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE","UPDATE"],"looksUp":[{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.release-valid","operations":["UPDATE"]}
+    - {"rule":"giantswarm.cluster.unique-name","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true}]}
+    - {"rule":"giantswarm.common.org-namespace","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.org-exists","operations":["CREATE"],"looksUp":[{"group":"security.giantswarm.io","resource":"organizations","watched":true}]}
+    - {"rule":"giantswarm.common.operator-versions","operations":["CREATE"]}
+    - {"rule":"giantswarm.cluster.ipam-mode","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.cluster.ipam-mode-fixed","operations":["UPDATE"]}
+    - {"rule":"giantswarm.cluster.flux-suspended","operations":["UPDATE"],"looksUp":[{"group":"kustomize.toolkit.fluxcd.io","resource":"kustomizations","watched":false}]}
+    - {"rule":"giantswarm.cluster.cilium-pod-cidr-required","operations":["UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.cluster.cilium-pod-cidr","operations":["UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false},{"group":"infrastructure.giantswarm.io","resource":"networkpools","watched":false}]}
+    - {"rule":"giantswarm.cluster.schedule-time","operations":["UPDATE"]}
+    - {"rule":"giantswarm.cluster.schedule-release","operations":["UPDATE"],"looksUp":[{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.cluster.upgrade-settled","operations":["UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.cluster.upgrade-path","operations":["UPDATE"],"looksUp":[{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.cluster.protected-labels","operations":["UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
   - kind: {"name":"AWSCluster","group":"infrastructure.giantswarm.io","version":"v1alpha3","resource":"awsclusters","scope":"Namespaced"}
     mutate:
     - {"rule":"giantswarm.common.release-from-cluster","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
@@ -277,6 +305,86 @@ packs:
     - {"rule":"giantswarm.awscluster.terminate-unhealthy","operations":["CREATE","UPDATE"]}
     - {"rule":"giantswarm.awscluster.cni-ip-targets","operations":["CREATE","UPDATE"]}
     - {"rule":"giantswarm.awscluster.cni-prefix-delegation","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"G8sControlPlane","group":"infrastructure.giantswarm.io","version":"v1alpha3","resource":"g8scontrolplanes","scope":"Namespaced"}
+    mutate:
+    - {"rule":"giantswarm.common.release-from-cluster","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.control-plane-peer","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true}]}
+    - {"rule":"giantswarm.common.cluster-name-label","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.common.cluster-operator-from-cluster","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.control-plane-label","operations":["CREATE"]}
+    - {"rule":"giantswarm.g8scontrolplane.infra-ref","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true}]}
+    - {"rule":"giantswarm.g8scontrolplane.default-replicas","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true}]}
+    validate:
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.org-namespace","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.org-exists","operations":["CREATE"],"looksUp":[{"group":"security.giantswarm.io","resource":"organizations","watched":true}]}
+    - {"rule":"giantswarm.common.operator-versions","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.control-plane-peer","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true}]}
+    - {"rule":"giantswarm.g8scontrolplane.replica-count","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true}]}
+    - {"rule":"giantswarm.g8scontrolplane.zones-match","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.g8scontrolplane.expand-zones","operations":["UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true}],"writes":{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes"}}
+  - kind: {"name":"AWSControlPlane","group":"infrastructure.giantswarm.io","version":"v1alpha3","resource":"awscontrolplanes","scope":"Namespaced"}
+    mutate:
+    - {"rule":"giantswarm.common.release-from-cluster","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.control-plane-peer","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true}]}
+    - {"rule":"giantswarm.common.cluster-name-label","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.common.aws-operator-from-awscluster","operations":["CREATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":true},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.control-plane-label","operations":["CREATE"]}
+    - {"rule":"giantswarm.awscontrolplane.default-zones","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true}]}
+    - {"rule":"giantswarm.awscontrolplane.default-instance-type","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.awscontrolplane.pre-ha","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    validate:
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.org-namespace","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.org-exists","operations":["CREATE","UPDATE"],"looksUp":[{"group":"security.giantswarm.io","resource":"organizations","watched":true}]}
+    - {"rule":"giantswarm.common.operator-versions","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.control-plane-peer","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true}]}
+    - {"rule":"giantswarm.awscontrolplane.zone-count","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.awscontrolplane.zones-allowed","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.awscontrolplane.zones-distinct","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.awscontrolplane.zone-order","operations":["UPDATE"]}
+    - {"rule":"giantswarm.awscontrolplane.instance-type","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.awscontrolplane.ebs-volume","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.awscontrolplane.label-match","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true}]}
+    - {"rule":"giantswarm.awscontrolplane.replicas-match","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+  - kind: {"name":"MachineDeployment","group":"cluster.x-k8s.io","version":"v1beta1","resource":"machinedeployments","scope":"Namespaced"}
+    mutate:
+    - {"rule":"giantswarm.common.capi-release","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.release-from-cluster","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.cluster-name-label","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.common.cluster-operator-from-cluster","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.machinedeployment.cluster-name","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.machinedeployment.infra-ref","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"giantswarm.common.capi-release","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.release-valid","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.org-exists","operations":["CREATE"],"looksUp":[{"group":"security.giantswarm.io","resource":"organizations","watched":true}]}
+    - {"rule":"giantswarm.common.operator-versions","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.cluster-alive","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true}]}
+  - kind: {"name":"AWSMachineDeployment","group":"infrastructure.giantswarm.io","version":"v1alpha3","resource":"awsmachinedeployments","scope":"Namespaced"}
+    mutate:
+    - {"rule":"giantswarm.common.release-from-cluster","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.common.cluster-name-label","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.common.aws-operator-from-awscluster","operations":["CREATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":true},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
+    - {"rule":"giantswarm.awsmachinedeployment.default-zones","operations":["CREATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.awsmachinedeployment.on-demand-percentage","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"giantswarm.common.org-exists","operations":["CREATE"],"looksUp":[{"group":"security.giantswarm.io","resource":"organizations","watched":true}]}
+    - {"rule":"giantswarm.common.operator-versions","operations":["CREATE"]}
+    - {"rule":"giantswarm.common.cluster-alive","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true}]}
+    - {"rule":"giantswarm.common.max-batch-size","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.common.pause-time","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.awsmachinedeployment.instance-type","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.awsmachinedeployment.zones-allowed","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awscontrolplanes","watched":true},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true},{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true},{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false}]}
+    - {"rule":"giantswarm.awsmachinedeployment.label-match","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"machinedeployments","watched":true}]}
+    - {"rule":"giantswarm.awsmachinedeployment.scaling","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"NetworkPool","group":"infrastructure.giantswarm.io","version":"v1alpha3","resource":"networkpools","scope":"Namespaced"}
+    validate:
+    - {"rule":"giantswarm.networkpool.cidr","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.networkpool.no-overlap","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"networkpools","watched":false}]}
 - name: terraform
   lenient: false
   hooks:
