@@ -1,0 +1,45 @@
+use serde_json::Value;
+
+/// A place in a resource's attributes, from which nothing that is marked sensitive can be read.
+#[derive(Clone, Copy)]
+pub struct Attributes<'p> {
+    value: &'p Value,
+    sensitive: &'p Value,
+}
+
+impl<'p> Attributes<'p> {
+    /// The resource as it is or, if it does not exist yet, as it will be.
+    pub fn of(change: &'p Value) -> Self {
+        if change["before"].is_null() {
+            Self::unless_marked(&change["after"], &change["after_sensitive"])
+        } else {
+            Self::unless_marked(&change["before"], &change["before_sensitive"])
+        }
+    }
+
+    /// The first block called `key`.
+    pub fn block(self, key: &str) -> Self {
+        self.get(key).get(0)
+    }
+
+    pub fn text(self, key: &str) -> Option<&'p str> {
+        non_empty(self.get(key).value)
+    }
+
+    /// A limit on the number of nodes, or 0.
+    pub fn count(self, key: &str) -> i64 {
+        self.get(key).value.as_f64().unwrap_or_default() as i64
+    }
+
+    fn get(self, index: impl serde_json::value::Index) -> Self {
+        Self::unless_marked(&self.value[&index], &self.sensitive[&index])
+    }
+
+    fn unless_marked(value: &'p Value, sensitive: &'p Value) -> Self {
+        Self { value: if *sensitive == true { &Value::Null } else { value }, sensitive }
+    }
+}
+
+pub fn non_empty(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty())
+}

@@ -1,0 +1,154 @@
+//! One pass over a plan's JSON, which keeps the few members that matter and skips all others.
+
+use std::fmt;
+use std::io::{BufReader, Read};
+
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use super::change::{self, ResourceType};
+use super::meter::{Gauge, Meter};
+use super::{Kubeconfigs, Unreadable};
+
+const BUFFER_BYTES: usize = 32 * 1024;
+
+/// Hands over each entry of `resource_changes`, and returns an outline of the rest of the plan.
+pub fn scan(json: impl Read, kubeconfigs: Kubeconfigs, mut on_entry: impl FnMut(&Value)) -> Result<Value, Unreadable> {
+    let gauge = Gauge::default();
+    let source = BufReader::with_capacity(BUFFER_BYTES, Meter::new(json, &gauge));
+    let mut parser = serde_json::Deserializer::from_reader(source);
+    let scanner = Scanner { part: Part::Plan, kubeconfigs, gauge: &gauge, on_entry: &mut on_entry };
+    let outline = match scanner.deserialize(&mut parser) {
+        Err(error) if error.is_eof() && !gauge.met_text() => return Err(Unreadable::Empty),
+        outline => outline?,
+    };
+    if !outline.is_object() {
+        return Err(Unreadable::NotAPlan);
+    }
+    match parser.end().map_err(Unreadable::from) {
+        Ok(()) => Ok(outline),
+        Err(Unreadable::NotJson { .. }) if outline.get("@level").is_some() => Err(Unreadable::Log),
+        Err(Unreadable::NotJson { line, .. }) => Err(Unreadable::Trailing(line)),
+        Err(other) => Err(other),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Plan,
+    Entries,
+    Entry,
+    Change,
+    /// A resource's attributes, or the marks of the sensitive ones.
+    Attributes,
+    /// Kept with all that is under it.
+    Whole,
+    /// Skipped, and kept as `true` unless it is null.
+    Presence,
+}
+
+/// Accepts any JSON anywhere, so that an entry of no interest cannot make a plan unreadable.
+struct Scanner<'s> {
+    part: Part,
+    kubeconfigs: Kubeconfigs,
+    gauge: &'s Gauge,
+    on_entry: &'s mut dyn FnMut(&Value),
+}
+
+impl Scanner<'_> {
+    /// What the member `key` is, given those `kept` before it. `None` skips it.
+    fn member(&self, key: &str, kept: &Map<String, Value>) -> Option<Part> {
+        let may_matter = || kept.get("type").is_none_or(|name| ResourceType::named(name).is_some());
+        Some(match (self.part, key) {
+            (Part::Plan, "resource_changes") => Part::Entries,
+            (Part::Plan, "format_version" | "errored") => Part::Whole,
+            (Part::Plan, "planned_values" | "lineage" | "encrypted_data" | "@level") => Part::Presence,
+            (Part::Entry, "address" | "deposed" | "mode" | "type") => Part::Whole,
+            (Part::Entry, "change") if may_matter() => Part::Change,
+            (Part::Change, "actions") => Part::Whole,
+            (Part::Change, "before" | "after" | "before_sensitive" | "after_sensitive") => Part::Attributes,
+            (Part::Attributes, _) if change::reads(key, self.kubeconfigs) => Part::Whole,
+            (Part::Whole, _) => Part::Whole,
+            _ => return None,
+        })
+    }
+
+    fn of(&mut self, part: Part) -> Scanner<'_> {
+        Scanner { part, kubeconfigs: self.kubeconfigs, gauge: self.gauge, on_entry: self.on_entry }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Scanner<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
+        if self.part != Part::Presence {
+            return json.deserialize_any(self);
+        }
+        let skipped: Option<IgnoredAny> = self.gauge.while_skipping(|| serde::Deserialize::deserialize(json))?;
+        Ok(skipped.map(|_| true).into())
+    }
+}
+
+impl<'de> Visitor<'de> for Scanner<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Value, A::Error> {
+        let mut kept = Map::new();
+        while let Some(key) = members.next_key::<String>()? {
+            if let Some(part) = self.member(&key, &kept) {
+                kept.insert(key, members.next_value_seed(self.of(part))?);
+            } else {
+                self.gauge.while_skipping(|| members.next_value::<IgnoredAny>())?;
+            }
+        }
+        Ok(kept.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Value, A::Error> {
+        let mut kept = Vec::new();
+        match self.part {
+            Part::Entries => {
+                while let Some(entry) = items.next_element_seed(self.of(Part::Entry))? {
+                    (self.on_entry)(&entry);
+                    self.gauge.release();
+                }
+            }
+            Part::Whole => {
+                while let Some(item) = items.next_element_seed(self.of(Part::Whole))? {
+                    kept.push(item);
+                }
+            }
+            _ => drop(self.gauge.while_skipping(|| IgnoredAny.visit_seq(items))?),
+        }
+        Ok(kept.into())
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+}
