@@ -388,11 +388,35 @@ packs:
 - name: terraform
   lenient: false
   hooks:
+    deletion: {"failsOpen":false,"condition":"oldObject.?spec.?destroyResourcesOnDeletion.orValue(false) == true && (oldObject.metadata.?labels[?'infragate.io/protect'].orValue('') == 'true' || oldObject.metadata.?annotations[?'infragate.io/protect'].orValue('') == 'true')"}
   tables:
+  - kind: {"name":"Terraform","group":"infra.contrib.fluxcd.io","version":"v1alpha2","resource":"terraforms","scope":"Namespaced"}
+    validate:
+    - {"rule":"terraform.protect.bypass","operations":["CREATE","UPDATE"]}
+    - {"rule":"terraform.protect.inputs","operations":["UPDATE"]}
+    - {"rule":"terraform.protect.delete","operations":["DELETE"],"hook":"deletion"}
+    - {"rule":"terraform.approve.destroy","operations":["UPDATE"],"looksUp":[{"group":"","resource":"secrets","watched":false,"confinedTo":"terraform.namespaces"}]}
+    - {"rule":"terraform.approve.unreadable","operations":["UPDATE"],"looksUp":[{"group":"","resource":"secrets","watched":false,"confinedTo":"terraform.namespaces"}]}
 - name: arm
   lenient: false
   hooks:
   tables:
+  - kind: {"name":"ResourceGroupTemplateDeployment","group":"resources.azure.upbound.io","version":"v1beta1","resource":"resourcegrouptemplatedeployments","scope":"Cluster"}
+    mutate:
+    - {"rule":"arm.complete-mode","operations":["CREATE","UPDATE"]}
+    - {"rule":"arm.input","operations":["CREATE","UPDATE"]}
+    - {"rule":"arm.operation-change","operations":["UPDATE"]}
+    - {"rule":"arm.normalize","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"arm.complete-mode","operations":["CREATE","UPDATE"]}
+  - kind: {"name":"ResourceGroupTemplateDeployment","group":"resources.azure.m.upbound.io","version":"v1beta1","resource":"resourcegrouptemplatedeployments","scope":"Namespaced"}
+    mutate:
+    - {"rule":"arm.complete-mode","operations":["CREATE","UPDATE"]}
+    - {"rule":"arm.input","operations":["CREATE","UPDATE"]}
+    - {"rule":"arm.operation-change","operations":["UPDATE"]}
+    - {"rule":"arm.normalize","operations":["CREATE","UPDATE"]}
+    validate:
+    - {"rule":"arm.complete-mode","operations":["CREATE","UPDATE"]}
 - name: irsa
   lenient: false
   hooks:
