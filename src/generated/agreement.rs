@@ -34,6 +34,7 @@ fn configurations() -> Vec<String> {
         format!("{every_pack}, warnOnly: true"),
         format!("{every_pack}, modes: {{{by_prefix}}}"),
         format!("{every_pack}, modes: {{{by_prefix}{by_id}}}"),
+        "guard: {parts: [{group: infrastructure.cluster.x-k8s.io, kind: GCPCluster, resource: gcpclusters}]}".into(),
         every_pack,
     ]
 }

@@ -1,1 +1,150 @@
+//! The self-signed mode, with two replicas under the chart's RBAC and with the chart's flags.
 
+use std::collections::BTreeSet;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::rig::{Authority, Client, Cluster, NAMESPACE, Port, Server, eventually};
+
+const SECRET: &str = "/api/v1/namespaces/infragate/secrets/infragate-tls";
+const CONFIGURATIONS: [&str; 2] = [
+    "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/infragate",
+    "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/infragate",
+];
+const EXPIRY: &str = "infragate_certificate_expiry_timestamp_seconds";
+
+struct Installation {
+    cluster: Cluster,
+    /// The API server calls the replica that has this port.
+    port: Port,
+}
+
+impl Installation {
+    fn new(values: Value) -> Self {
+        let installation = Self { cluster: Cluster::start(), port: Port::reserve() };
+        installation.upgrade(values);
+        installation
+    }
+
+    fn upgrade(&self, mut values: Value) {
+        values["webhook"]["url"] = format!("https://127.0.0.1:{}", self.port.number).into();
+        self.cluster.install_chart(NAMESPACE, values).admitted();
+    }
+
+    /// Both start at once.
+    fn replicas(&self) -> [Server; 2] {
+        let deployment = self.cluster.api.get("/apis/apps/v1/namespaces/infragate/deployments/infragate").json();
+        let flags = deployment["spec"]["template"]["spec"]["containers"][0]["args"].as_array().unwrap();
+        let is_for_certificates = |flag: &&str| ["self-signed", "webhook", "lifetime"].iter().any(|w| flag.contains(w));
+        let flags: Vec<_> = flags.iter().filter_map(Value::as_str).filter(is_for_certificates).collect();
+        let kubeconfig = self.cluster.write("pod.kubeconfig", self.cluster.kubeconfig_of(NAMESPACE, "infragate"));
+        let replicas = std::thread::scope(|threads| {
+            let (kubeconfig, flags, unused) = (&kubeconfig, &flags, Authority::new("unused").pem());
+            let start = |port| {
+                let unused = unused.clone();
+                threads.spawn(move || Server::spawn(Server::command(kubeconfig, port).args(flags), &unused))
+            };
+            [self.port.number, 0].map(start).map(|starting| starting.join().unwrap())
+        });
+        self.cluster.await_webhooks();
+        replicas
+    }
+
+    fn stored(&self, key: &str) -> String {
+        decoded(&self.cluster.api.get(SECRET).json()["data"][key])
+    }
+
+    /// Each different `caBundle`, an absent one as "".
+    fn bundles(&self) -> BTreeSet<String> {
+        let configurations = CONFIGURATIONS.map(|path| self.cluster.api.get(path).success().json());
+        let entries = configurations.iter().flat_map(|configuration| configuration["webhooks"].as_array().unwrap());
+        entries.map(|entry| decoded(&entry["clientConfig"]["caBundle"])).collect()
+    }
+
+    fn is_injected(&self) -> bool {
+        self.bundles() == BTreeSet::from([self.stored("ca.crt")])
+    }
+
+    /// The API server reaches its replica, and a new connection with any `caBundle` reaches both.
+    #[track_caller]
+    fn assert_trusted(&self, replicas: &[Server]) {
+        let path = "/apis/infrastructure.cluster.x-k8s.io/v1beta2/namespaces/default/awsfargateprofiles?dryRun=All";
+        let profile = json!({
+            "apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2",
+            "kind": "AWSFargateProfile",
+            "metadata": {"name": "web"},
+            "spec": {"clusterName": "shop"},
+        });
+        assert_eq!(self.cluster.api.post(path, profile).success().json()["spec"]["profileName"], "default_web");
+        for bundle in self.bundles() {
+            for replica in replicas {
+                Client::https(replica.https.address, &bundle).get("/healthz").success();
+            }
+        }
+    }
+}
+
+fn decoded(value: &Value) -> String {
+    String::from_utf8(BASE64_STANDARD.decode(value.as_str().unwrap_or_default()).unwrap()).unwrap()
+}
+
+fn authorities_made(replicas: &[Server]) -> usize {
+    let writes = replicas.iter().flat_map(|replica| replica.logged("certificates stored"));
+    writes.filter(|line| line["new_ca"] == true).count()
+}
+
+#[test]
+fn replicas_agree_on_one_ca_and_restore_whatever_is_overwritten() {
+    let it = Installation::new(json!({"config": {"packs": ["capa"]}}));
+    let api = &it.cluster.api;
+    api.request("DELETE", SECRET, "").unwrap().success();
+    let replicas = it.replicas();
+    let bundle = it.stored("ca.crt");
+    assert!(it.is_injected());
+    it.assert_trusted(&replicas);
+    assert!(replicas.iter().all(|replica| !replica.logs().contains("BEGIN")), "no key is logged");
+
+    let mut overwritten = api.get(CONFIGURATIONS[0]).json();
+    overwritten["webhooks"][0]["clientConfig"]["caBundle"] = BASE64_STANDARD.encode(Authority::new("x").pem()).into();
+    api.request("PUT", CONFIGURATIONS[0], overwritten).unwrap().success();
+    eventually("the caBundle is repaired", || it.is_injected());
+
+    for (method, body) in [("PATCH", r#"{"data": null}"#), ("DELETE", "")] {
+        api.request(method, SECRET, body).unwrap().success();
+        eventually("the Secret is restored", || it.stored("ca.crt") == bundle);
+    }
+
+    // Entries come and go, and Helm never fights over them.
+    for packs in [json!(["capa", "guard"]), json!(["capa"])] {
+        it.upgrade(json!({"config": {"packs": packs}}));
+        eventually("every entry has the caBundle", || it.is_injected());
+    }
+    it.cluster.helm("rollback infragate --namespace=infragate").admitted();
+    eventually("every entry has the caBundle", || it.is_injected());
+    assert_eq!((it.stored("ca.crt"), authorities_made(&replicas)), (bundle, 1));
+
+    let other_secret = "get secret/other --namespace=infragate --as=system:serviceaccount:infragate:infragate";
+    it.cluster.kubectl(other_secret).failed("forbidden");
+}
+
+#[test]
+fn the_ca_and_the_certificate_rotate_with_no_failed_request() {
+    let it = Installation::new(json!({"tls": {"lifetime": "60s"}}));
+    let replicas = it.replicas();
+    let old_ca = it.stored("ca.crt");
+    let expiries = |of| replicas.each_ref().map(|replica| replica.metric(EXPIRY, &[("certificate", of)]));
+    let first = expiries("serving");
+    assert!(first[0] > 0.0 && expiries("ca")[0] > first[0]);
+
+    it.cluster.api.request("PATCH", SECRET, json!({"data": {"ca.key": null}})).unwrap().success();
+    eventually("both replicas serve a certificate from a new CA", || {
+        it.assert_trusted(&replicas);
+        let refuses = |replica: &Server| Client::https(replica.https.address, &old_ca).request("GET", "/", "").is_err();
+        replicas.iter().all(refuses)
+    });
+    it.assert_trusted(&replicas);
+    assert!(it.stored("ca.crt").ends_with(&old_ca), "the old CA stays until it expires");
+    assert_eq!(authorities_made(&replicas), 2);
+    eventually("the metric follows", || expiries("serving").iter().all(|expiry| *expiry > first[0]));
+}

@@ -19,6 +19,7 @@ use tokio::time::{Instant, sleep, timeout};
 use super::certificate::Certificate;
 use super::keyring::{Keyring, Wanted};
 use super::{FIELD_MANAGER, Serving, registration};
+use crate::lookup::cluster::Error;
 
 /// How long every API server gets to learn of a new CA before anything depends on it.
 const SETTLING: Duration = Duration::from_secs(60);
@@ -67,7 +68,7 @@ impl Keeper {
         let watches = configurations.chain([changes(&self.secrets, &self.secret)]);
         let mut changes = stream::select_all(watches).ready_chunks(64);
         loop {
-            let outcome = timeout(PATIENCE, self.reconcile()).await.context("the API server did not answer").flatten();
+            let outcome = timeout(PATIENCE, self.reconcile()).await.unwrap_or_else(|_| Err(Error::Timeout.into()));
             let pause = match outcome {
                 Ok(()) => self.settling() / 4,
                 Err(error) if is_lost_race(&error) => {
@@ -104,20 +105,20 @@ impl Keeper {
         if next != stored {
             secret.data = Some(next.write());
             let params = PostParams { field_manager: Some(FIELD_MANAGER.into()), dry_run: false };
-            self.secrets.replace(&self.secret, &params, &secret).await?;
+            self.secrets.replace(&self.secret, &params, &secret).await.map_err(Error::from)?;
             let (new_ca, new_certificate) = (next.signer != known.signer, next.serving != known.serving);
             tracing::info!(secret = self.secret, new_ca, new_certificate, "certificates stored");
         }
         Ok(next)
     }
 
-    async fn read_secret(&self) -> kube::Result<Secret> {
+    async fn read_secret(&self) -> Result<Secret, Error> {
         if let Some(secret) = self.secrets.get_opt(&self.secret).await? {
             return Ok(secret);
         }
         // RBAC cannot confine a POST to one name, but it can an apply.
-        let empty = Patch::Apply(json!({"apiVersion": "v1", "kind": "Secret"}));
-        self.secrets.patch(&self.secret, &PatchParams::apply(FIELD_MANAGER), &empty).await
+        let empty = Patch::Apply(json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": self.secret}}));
+        Ok(self.secrets.patch(&self.secret, &PatchParams::apply(FIELD_MANAGER), &empty).await?)
     }
 
     fn serve(&mut self, keyring: Keyring) -> Result<()> {
@@ -159,5 +160,5 @@ where
 }
 
 fn is_lost_race(error: &anyhow::Error) -> bool {
-    matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 409)
+    matches!(error.downcast_ref(), Some(Error::Refused { code: 409, .. }))
 }

@@ -5,6 +5,8 @@ use kube::Client;
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, Patch, PatchParams};
 use serde_json::{Value, json};
 
+use crate::lookup::cluster::Error;
+
 /// The mutating and the validating configuration.
 pub fn apis(client: &Client) -> [Api<DynamicObject>; 2] {
     ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"].map(|kind| {
@@ -14,7 +16,7 @@ pub fn apis(client: &Client) -> [Api<DynamicObject>; 2] {
 }
 
 /// Gives every entry of the configuration this bundle. One that does not exist needs none.
-pub async fn inject(api: &Api<DynamicObject>, name: &str, bundle: &str) -> kube::Result<()> {
+pub async fn inject(api: &Api<DynamicObject>, name: &str, bundle: &str) -> Result<(), Error> {
     let Some(configuration) = api.get_opt(name).await? else { return Ok(()) };
     let bundle = json!(ByteString(bundle.into()));
     let entries = configuration.data["webhooks"].as_array().into_iter().flatten();
