@@ -6,7 +6,7 @@ use tokio::time::timeout_at;
 use super::Server;
 use super::lookups::ClusterLookups;
 use super::webhook::Route;
-use crate::engine::{Decision, Effect, Finding, Json, Kind, Review};
+use crate::engine::{Decision, Effect, Finding, Json, Kind, Review, Severity};
 use crate::lookup::cluster::{Cluster, Error, Listing};
 
 const MAX_ATTEMPTS: usize = 3;
@@ -24,25 +24,37 @@ impl Server {
         let Ok(cluster) = &self.cluster else { return decision };
         for attempt in 1.. {
             let Some(effect) = decision.effects.first() else { break };
+            let (rule, target) = (effect.rule, format!("{} {}", effect.kind.name, effect.name));
             let written = timeout_at(lookups.deadline, write_all(cluster, kind, review, &decision.effects)).await;
-            match written.unwrap_or(Err(Error::Timeout)) {
-                Ok(()) => break,
+            let finding = match written.unwrap_or(Err(Error::Timeout)) {
+                Ok(Written::Yes) => break,
                 Err(error) if error.has_code(409) && attempt < MAX_ATTEMPTS => {
                     decision = self.engine.decide_by(route.pack, route.phase, review, lookups).await;
+                    continue;
                 }
-                Err(error) => {
-                    let problem = format!("could not update {} {}: {error}", effect.kind.name, effect.name);
-                    decision.findings.push(Finding::unavailable(effect.rule, &problem));
-                    decision.withdraw_changes();
+                // Admitting is safe: the API server cannot store an update of a stale object, and asks again.
+                Ok(Written::NotAsStored) => {
+                    let problem = format!("{target} is left as it is: the review is not of the stored object");
+                    Finding::new(rule, Severity::Warning, &problem, "")
                 }
-            }
+                Err(error) => Finding::unavailable(rule, &format!("could not update {target}: {error}")),
+            };
+            decision.withdraw_changes();
+            decision.findings.push(finding);
         }
         decision
     }
 }
 
-async fn write_all(cluster: &Cluster, kind: &Kind, review: &Review<'_>, effects: &[Effect]) -> Result<(), Error> {
-    confirm_genuine(cluster, kind, review).await?;
+enum Written {
+    Yes,
+    NotAsStored,
+}
+
+async fn write_all(cluster: &Cluster, kind: &Kind, review: &Review<'_>, effects: &[Effect]) -> Result<Written, Error> {
+    if !is_of_stored_object(cluster, kind, review).await? {
+        return Ok(Written::NotAsStored);
+    }
     for effect in effects {
         let mut patch = effect.patch.clone();
         json_patch::merge(&mut patch, &json!({"metadata": {"resourceVersion": effect.resource_version}}));
@@ -50,16 +62,15 @@ async fn write_all(cluster: &Cluster, kind: &Kind, review: &Review<'_>, effects:
         let Effect { rule, namespace, name, .. } = effect;
         tracing::info!(rule, kind = effect.kind.name, namespace, name, "wrote");
     }
-    Ok(())
+    Ok(Written::Yes)
 }
 
 /// Without client certificates anyone in the cluster can post a review, so one that leads to a write
 /// must be about the object as it is stored.
-async fn confirm_genuine(cluster: &Cluster, kind: &Kind, review: &Review<'_>) -> Result<(), Error> {
+async fn is_of_stored_object(cluster: &Cluster, kind: &Kind, review: &Review<'_>) -> Result<bool, Error> {
     let stored = cluster.get(&Listing::new(*kind, Some(&review.namespace)), review.name()).await?;
     let stored = stored.as_deref().map(Json::parse).transpose()?;
-    let is_stored = stored.zip(review.old.as_ref()).is_some_and(|(stored, old)| {
+    Ok(stored.zip(review.old.as_ref()).is_some_and(|(stored, old)| {
         ["metadata.uid", "metadata.resourceVersion"].iter().all(|path| stored.text_at(path) == old.text_at(path))
-    });
-    if is_stored { Ok(()) } else { Err(Error::NotAsStored) }
+    }))
 }

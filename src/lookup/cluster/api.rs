@@ -34,8 +34,6 @@ pub enum Error {
     OtherVersion { kind: &'static str, wanted: &'static str, served: String },
     #[error("the API server's answer cannot be read")]
     Garbled,
-    #[error("the review is not about the object as it is stored")]
-    NotAsStored,
 }
 
 impl Error {
