@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::{Value, json};
 use socket2::{Domain, Socket, Type};
 
-use super::{Authority, Cluster, Link, Server, crds, eventually, yaml};
+use super::{Authority, Cluster, Link, Server, crds, eventually, server, yaml};
 
 /// The release's namespace. The release and its objects have the same name.
 pub const NAMESPACE: &str = "infragate";
@@ -118,12 +118,11 @@ impl Rig {
         let rendered = self.api.get(&format!("/api/v1/namespaces/{NAMESPACE}/configmaps/infragate")).success().json();
         let mut kubeconfig = self.kubeconfig_of(NAMESPACE, "infragate");
         kubeconfig["clusters"][0]["cluster"]["server"] = format!("https://{}", self.link.address).into();
-        let identity = self.authority.issue();
+        let kubeconfig = self.write("pod.kubeconfig", kubeconfig);
 
-        let mut command = Server::command(&self.write("pod.kubeconfig", kubeconfig), self.port.number);
-        command.arg("--config").arg(self.write("config.yaml", rendered["data"]["config.yaml"].as_str().unwrap()));
-        command.arg("--tls-cert-file").arg(self.write("tls.crt", identity.certificate));
-        command.arg("--tls-key-file").arg(self.write("tls.key", identity.key));
+        let mut command = Server::command(&kubeconfig, self.port.number);
+        let config = rendered["data"]["config.yaml"].as_str().unwrap();
+        server::configure(&mut command, kubeconfig.parent().unwrap(), config, &self.authority);
         let server = Server::spawn(command.args(&self.flags), &self.authority.pem());
         eventually("infragate is ready", || server.is_ready());
         self.server = Some(server);

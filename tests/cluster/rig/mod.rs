@@ -18,7 +18,7 @@
 //! | [`Cluster`] | a control plane alone, and a `Rig` is one: `api`, `helm`, `install_crds`, `audit_events`, `write` |
 //! | [`Kubectl`] | a `Cluster` is one: `apply`, `create`, `patch`, `get`, `kubectl`, `namespace`, `as_user` |
 //! | [`Outcome`] | `admitted`, `denied_by`, `failed`, `mentions`, `warns`, `without_warnings`, `object` |
-//! | [`Server`] | `https`, `review`, `logs`, `metrics`, `metric`, `terminate` |
+//! | [`Server`] | `alone`, with no cluster, or a `Rig`'s: `https`, `review`, `logs`, `metrics`, `metric`, `terminate` |
 //!
 //! Manifests, values and patches are YAML text or a `json!` value. The default user is in `system:masters`, which the
 //! leniencies trust. Everything stops when it is dropped, and a failing test prints the server's log.
@@ -44,6 +44,7 @@
 
 mod cluster;
 mod crds;
+pub mod fixtures;
 mod http;
 mod install;
 mod kubectl;

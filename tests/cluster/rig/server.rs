@@ -7,9 +7,9 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::{fs, thread};
 
 use serde_json::Value;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
-use super::{Client, eventually, json_lines};
+use super::{Authority, Client, eventually, json_lines};
 
 pub struct Server {
     /// The webhook's listener.
@@ -20,6 +20,16 @@ pub struct Server {
 }
 
 impl Server {
+    /// A server with no cluster in reach, which starts at once.
+    pub fn alone(config: impl Display, flags: &[&str]) -> Self {
+        let (authority, files) = (Authority::new("rig"), TempDir::new().unwrap());
+        let mut command = Self::command(&files.path().join("no-kubeconfig"), 0);
+        command.args(flags);
+        let mut server = Self::spawn(configure(&mut command, files.path(), config, &authority), &authority.pem());
+        server.process.files = Some(files);
+        server
+    }
+
     /// The command to give [`Self::spawn`], once it has a certificate and settings. Port 0 picks one.
     pub fn command(kubeconfig: &Path, port: u16) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_infragate"));
@@ -32,7 +42,7 @@ impl Server {
     pub fn spawn(command: &mut Command, authority: &str) -> Self {
         let log = NamedTempFile::new().unwrap();
         let child = command.stdin(Stdio::null()).stderr(log.reopen().unwrap()).spawn().unwrap();
-        let mut process = Process { child, log };
+        let mut process = Process { child, log, files: None };
         eventually("infragate listens", || {
             assert_eq!(process.child.try_wait().unwrap(), None, "infragate has exited");
             !process.logged("listening").is_empty()
@@ -98,9 +108,27 @@ impl Server {
     }
 }
 
+/// Gives the command a configuration file and a new certificate, kept in `folder`.
+pub(super) fn configure<'a>(
+    command: &'a mut Command,
+    folder: &Path,
+    config: impl Display,
+    authority: &Authority,
+) -> &'a mut Command {
+    let identity = authority.issue();
+    let files =
+        [("config", config.to_string()), ("tls-cert-file", identity.certificate), ("tls-key-file", identity.key)];
+    for (flag, content) in files {
+        fs::write(folder.join(flag), content).unwrap();
+        command.arg(format!("--{flag}")).arg(folder.join(flag));
+    }
+    command
+}
+
 struct Process {
     child: Child,
     log: NamedTempFile,
+    files: Option<TempDir>,
 }
 
 impl Process {
