@@ -1,1 +1,85 @@
+//! What the targets in `tests/fuzz` do with their input. Each panics when something does not hold.
 
+use std::sync::LazyLock;
+
+use futures_util::FutureExt;
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::admission::{Malformed, Request};
+use crate::arm::{Job, OPERATIONS, Template};
+use crate::config::File;
+use crate::engine::{Answer, Engine, Lookups, Phase, Query};
+use crate::manifests::{self, SourceFile};
+use crate::rules::PACKS;
+use crate::terraform::{Kubeconfigs, Plan};
+
+static EVERY_PACK: LazyLock<Engine> = LazyLock::new(|| {
+    let mut values: Value = serde_saphyr::from_str(include_str!("../examples/values.yaml")).expect("the demo's values");
+    let config = File::from_value(values["config"].take()).and_then(File::complete).expect("the demo's settings");
+    Engine::new(PACKS, config).expect("the demo's modes")
+});
+
+struct EmptyCluster;
+
+impl Lookups for EmptyCluster {
+    async fn read(&self, _: &Query) -> Answer {
+        Answer::Found(Vec::new())
+    }
+}
+
+pub fn review(body: &[u8]) {
+    let request = match Request::parse(body, Timestamp::UNIX_EPOCH) {
+        Ok(request) if request.check_objects().is_ok() => request,
+        Err(Malformed::Answerable(envelope, reason)) => return drop(envelope.refuse(&reason).expect("a refusal")),
+        _ => return,
+    };
+    for phase in Phase::BOTH {
+        let decision = EVERY_PACK.decide(phase, &request.review, &EmptyCluster).now_or_never().expect("nothing waits");
+        serde_json::from_slice::<Value>(&request.answer(&decision).expect("an answer")).expect("the answer is JSON");
+        for finding in &decision.findings {
+            assert!(!finding.to_string().contains(char::is_control), "{finding:?}");
+        }
+        if let Ok(mut sent) = serde_json::from_slice::<Value>(body)
+            && let Some(object) = sent.pointer_mut("/request/object")
+        {
+            json_patch::patch(object, &decision.patch).expect("the patch applies");
+        }
+    }
+}
+
+pub fn manifests(input: &[u8]) {
+    let files = [SourceFile { name: "-".into(), within_folder: None, text: String::from_utf8_lossy(input).into() }];
+    let mut problems = Vec::new();
+    for manifest in manifests::read(&files, &mut problems) {
+        problems.extend(manifest.bad_metadata().into_iter().chain(manifest.unrendered_variable()));
+        problems.push(manifest.problem("spec.clusterName", String::new()));
+        manifests::apply_crd_defaults(&mut manifest.to_json());
+    }
+    for (line, span) in problems.iter().filter_map(|problem| problem.place.as_ref()?.excerpt()) {
+        assert!(line.get(span).is_some());
+    }
+}
+
+pub fn config(input: &[u8]) {
+    if let Ok(config) = File::parse(&String::from_utf8_lossy(input)).and_then(File::complete) {
+        drop(Engine::new(PACKS, config));
+    }
+}
+
+pub fn plan(input: &[u8]) {
+    for kubeconfigs in [Kubeconfigs::Skip, Kubeconfigs::Read] {
+        drop(Plan::read(input, kubeconfigs).map(|plan| plan.digest()));
+    }
+}
+
+pub fn arm(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let Ok(template) = Template::parse(&text) else { return };
+    for operation in OPERATIONS {
+        let job = Job::new(operation, Vec::new(), false).or_else(|_| Job::new(operation, vec!["pool".into()], false));
+        if let Ok(result) = job.expect("a job with or without pools").normalize(&template) {
+            Template::parse(&serde_json::to_string(&result).expect("JSON")).expect("the result is a template");
+        }
+    }
+}
