@@ -75,11 +75,13 @@ def giantswarm(bench: Bench) -> Rows:
     reads_before = bench.cluster.reads_of(fleet.LOOKED_UP)
     (cost,) = race(load)
     reads = bench.cluster.reads_of(fleet.LOOKED_UP) - reads_before
-    beside = ""
+    beside = cpu_beside = ""
     if bench.giantswarm:
         cost, theirs = race(load, Load(bench.giantswarm, GIANTSWARM_PATH, reviews))
         beside = f"upstream's webhook {theirs.per_second:,.0f}: {cost.per_second / theirs.per_second:,.0f} times"
+        cpu_beside = f"upstream's webhook {theirs.cpu_us:,.0f} µs, without the API server's share"
     yield "Giant Swarm AWSCluster defaulting, reviews per second", f"{cost.per_second:,.0f}", beside
+    yield "CPU per such review", f"{cost.cpu_us:.0f} µs", cpu_beside
     yield "API server requests during that load", str(reads), ""
     beside = f"upstream's webhook {bench.giantswarm.peak_mib():.0f} MiB" if bench.giantswarm else ""
     yield "Peak memory under that load", f"{ours.peak_mib():.1f} MiB", beside

@@ -50,6 +50,9 @@ fn list(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
 fn explain(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
     writeln!(out, "{}\n\n{}\n", entry.id, entry.doc)?;
     writeln!(out, "Default mode: {}", entry.default_mode)?;
+    if entry.fails_open {
+        writeln!(out, "While infragate is down: allowed")?;
+    }
     for (heading, kinds) in [("Looks up", &entry.looks_up), ("Writes", &entry.writes)] {
         if !kinds.is_empty() {
             writeln!(out, "{heading}: {}", kinds.join(", "))?;

@@ -115,7 +115,7 @@ impl<'r, L: Lookups> Pass<'r, L> {
                 Err(Stop::Skip | Stop::Waiting(_)) => {}
             }
             for finding in &mut findings[first..] {
-                finding.rests_on_cache = used_cache;
+                finding.rests_on_cache = used_cache && finding.severity == Severity::Denial;
                 if tolerant && finding.missing_reference {
                     finding.waive(Waiver::MissingReference);
                 }

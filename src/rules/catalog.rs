@@ -14,6 +14,8 @@ pub struct Entry {
     pub pack: &'static str,
     pub doc: &'static str,
     pub default_mode: &'static str,
+    /// Whether requests pass this rule while infragate is down, whatever the pack's failure policy.
+    pub fails_open: bool,
     pub looks_up: Vec<&'static str>,
     pub writes: Vec<&'static str>,
     pub runs_on: Vec<RunsOn>,
@@ -40,6 +42,7 @@ pub fn entries() -> Vec<Entry> {
                 pack: pack.name.name(),
                 doc: rule.doc,
                 default_mode: rule.default_mode.name(),
+                fails_open: rule.hook.is_some_and(|hook| hook.fails_open),
                 looks_up: Vec::new(),
                 writes: rule.writes.iter().map(|kind| kind.name).collect(),
                 runs_on: Vec::new(),

@@ -133,6 +133,7 @@ impl Metrics {
         }
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)?;
-        Ok(text)
+        // Prometheus 2 tells `le="1.0"` from the `le="1"` that Go writes and dashboards query.
+        Ok(text.replace(".0\"", "\""))
     }
 }
