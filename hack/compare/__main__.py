@@ -22,6 +22,7 @@ from random import Random
 from cluster import Cluster, defaulted
 from documents import differing
 from https import Https
+from omissions import omissions
 from pack import Difference, Pack
 from reviews import Review, read_reviews
 from variations import Corpus, Editor
@@ -51,9 +52,10 @@ def parse_arguments() -> argparse.Namespace:
         help="a throwaway cluster with no webhooks: holds `given` objects; its CRDs guide and default",
     )
     add("--whole-writes", action="store_true", help="mutate, have the cluster check the schema, then validate")
+    add("--omissions", action="store_true", help="add a review for each field that a CRD requires, without it")
     arguments = parser.parse_args()
-    if arguments.whole_writes and not arguments.kubeconfig:
-        parser.error("--whole-writes needs --kubeconfig")
+    if (arguments.whole_writes or arguments.omissions) and not arguments.kubeconfig:
+        parser.error("--whole-writes and --omissions need --kubeconfig")
     return arguments
 
 
@@ -140,6 +142,8 @@ def main() -> int:
         reviews = [review for review in reviews if comparison.pack.covers(review)]
         if not reviews:
             raise OSError(f"found no review for the pack {arguments.pack}")
+        if arguments.omissions and comparison.cluster:
+            reviews += omissions(reviews, comparison.cluster)
         comparison.run(reviews, arguments.count, arguments.seed)
     except OSError as error:
         print(f"hack/compare: {error}", file=sys.stderr)

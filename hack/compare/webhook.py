@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import jsonpatch  # type: ignore[import-untyped]
 import jsonpointer  # type: ignore[import-untyped]
@@ -48,7 +49,7 @@ class Webhook:
             return Outcome(False, review.object, at(response, "status", "message") or "", review.phase)
         patch = json.loads(base64.b64decode(response.get("patch") or "") or "null")
         try:
-            patched = jsonpatch.apply_patch(review.object, patch) if patch else review.object
+            patched = reduce(apply, patch or [], review.object)
         except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException) as error:
             return Outcome(False, review.object, f"the patch does not apply: {error}", "failure")
         return Outcome(True, defaulted(patched, self.cluster and self.cluster.schema(review.subject)))
@@ -61,3 +62,11 @@ class Webhook:
         if refusal := self.cluster and mutated.object and self.cluster.refusal(mutated.object):
             return Outcome(False, mutated.object, refusal, "schema")
         return self.ask(replace(review, phase="validate", object=mutated.object))
+
+
+def apply(manifest: Json, operation: Json) -> Json:
+    """Unlike the RFC, the API server lets `replace` add a member that an object lacks."""
+    parent = jsonpointer.resolve_pointer(manifest, operation["path"].rpartition("/")[0])
+    if operation["op"] == "replace" and isinstance(parent, dict):
+        operation = operation | {"op": "add"}
+    return jsonpatch.apply_patch(manifest, [operation])
