@@ -420,7 +420,18 @@ packs:
 - name: irsa
   lenient: false
   hooks:
+    roles: {"failsOpen":false,"condition":"oldObject.?spec.?forProvider.?name.orValue('').matches('^eksctl-.*-addon-iamserviceaccount-') || oldObject.?spec.?forProvider.?tags[?'alpha.eksctl.io/iamserviceaccount-name'].hasValue()"}
   tables:
+  - kind: {"name":"Stack","group":"cloudformation.aws.upbound.io","version":"v1beta1","resource":"stacks","scope":"Cluster"}
+    mutate:
+    - {"rule":"irsa.role-name.keep","operations":["UPDATE"],"hook":"roles"}
+    validate:
+    - {"rule":"irsa.role-name.guard","operations":["UPDATE"],"hook":"roles"}
+  - kind: {"name":"Stack","group":"cloudformation.aws.m.upbound.io","version":"v1beta1","resource":"stacks","scope":"Namespaced"}
+    mutate:
+    - {"rule":"irsa.role-name.keep","operations":["UPDATE"],"hook":"roles"}
+    validate:
+    - {"rule":"irsa.role-name.guard","operations":["UPDATE"],"hook":"roles"}
 - name: guard
   lenient: false
   hooks:

@@ -1,0 +1,12 @@
+# A new template that forgets the role's name gets it back
+# defaulted: spec.forProvider.templateBody
+apiVersion: cloudformation.aws.m.upbound.io/v1beta1
+kind: Stack
+metadata: {name: invoices, namespace: irsa}
+spec:
+  forProvider:
+    name: eksctl-shop-addon-iamserviceaccount-billing-invoices
+    region: eu-west-1
+    capabilities: [CAPABILITY_NAMED_IAM]
+    templateBody: |
+      {"Resources": {"Role1": {"Type": "AWS::IAM::Role", "Properties": {"MaxSessionDuration": 7200}}}}
