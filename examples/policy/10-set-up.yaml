@@ -1,0 +1,4 @@
+# A namespace that the policy in values.yaml covers
+apiVersion: v1
+kind: Namespace
+metadata: {name: prod-shop}

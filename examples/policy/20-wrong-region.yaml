@@ -1,0 +1,7 @@
+# A cluster needs an allowed region and the required tags
+# refused: policy.regions
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: AWSCluster
+metadata: {name: shop, namespace: prod-shop}
+spec:
+  region: us-east-1
