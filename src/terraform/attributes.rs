@@ -26,9 +26,10 @@ impl<'p> Attributes<'p> {
         non_empty(self.get(key).value)
     }
 
-    /// A limit on the number of nodes, or 0.
+    /// A limit on the number of nodes, or 0. As in Terraform, a string of digits is a number.
     pub fn count(self, key: &str) -> i64 {
-        self.get(key).value.as_f64().unwrap_or_default() as i64
+        let value = self.get(key).value;
+        value.as_f64().or_else(|| value.as_str()?.parse().ok()).unwrap_or_default() as i64
     }
 
     fn get(self, index: impl serde_json::value::Index) -> Self {

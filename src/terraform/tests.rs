@@ -67,7 +67,7 @@ fn each_type_has_its_names_and_limits() {
         ),
         (
             "azurerm_kubernetes_cluster_node_pool",
-            json!({"kubernetes_cluster_id": id, "name": "web", "min_count": null, "max_count": 4}),
+            json!({"kubernetes_cluster_id": id, "name": "web", "min_count": null, "max_count": "4"}),
             json!(["managedClusters", "Prod", "web", {"min": 0, "max": 4}]),
         ),
         (
