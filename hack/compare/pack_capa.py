@@ -119,6 +119,12 @@ def pool_without_spec(found: Difference) -> bool:
     return has_no_sizes and (found.peer.ended_by == "schema" or at(found.pointer, -1) in ("minSize", "maxSize"))
 
 
+def zero_that_validation_refuses(found: Difference) -> bool:
+    is_checked = at(found.pointer, -3) in ("lifecycleHooks", "mapRoles", "mapUsers", "matchExpressions")
+    is_checked &= at(found.pointer, -1) in ("key", "name", "operator", "username")
+    return is_checked and (found.our_value, found.peer_value) == (None, "")
+
+
 PACK = Pack(
     covers,
     route,
@@ -133,5 +139,6 @@ PACK = Pack(
         "a bad duration is refused by validation, not mutation": bad_duration_left_to_validation,
         "a stored bad duration can be corrected": bad_duration_corrected,
         "a pool with no spec gets the CRD's sizes": pool_without_spec,
+        "a zero that validation refuses is not written": zero_that_validation_refuses,
     },
 )

@@ -83,6 +83,11 @@ cases:
   validate: UPDATE
   object: {spec: {secondaryControlPlaneLoadBalancer: {name: inner, scheme: internal, loadBalancerType: nlb}}}
   expect: {denies: [capa.awscluster.lb-added spec.secondaryControlPlaneLoadBalancer.scheme]}
+- name: not even as the first
+  validate: UPDATE
+  old: {spec: {controlPlaneLoadBalancer: null}}
+  object: {spec: {controlPlaneLoadBalancer: {scheme: internal, loadBalancerType: nlb, healthCheckProtocol: TCP}}}
+  expect: {denies: [capa.awscluster.lb-added spec.controlPlaneLoadBalancer.scheme]}
 - name: none can be removed
   validate: UPDATE
   old: {spec: {secondaryControlPlaneLoadBalancer: {name: inner, scheme: internal, loadBalancerType: nlb}}}
