@@ -1,5 +1,5 @@
 # The tools that a target needs come from PATH, or else are installed into .tools.
-export PATH := $(CURDIR)/.tools/venv/bin:$(PATH):$(CURDIR)/.tools/bin
+export PATH := $(CURDIR)/.tools/venv/bin:$(CURDIR)/.tools/bin:$(PATH)
 
 CONTROL_PLANE := etcd kube-apiserver kubectl
 # Conformance cases and upstream's CRDs, which are not part of this project.

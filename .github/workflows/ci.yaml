@@ -23,9 +23,6 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
           rustup default "$version"
-      # The runner's own would be taken in place of the pinned versions.
-      - name: Remove the preinstalled tools
-        run: type -ap helm kubectl shellcheck | xargs sudo rm -f
       - uses: actions/cache@v4
         with:
           path: |

@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 tools=${INFRAGATE_TOOLS:-$root/.tools}
-export PATH=$tools/venv/bin:$PATH:$tools/bin
+export PATH=$tools/venv/bin:$tools/bin:$PATH
 
 note() { printf '%s\n' "$*" >&2; }
 

@@ -148,11 +148,13 @@ fn missing_tools_are_installed_once() {
 }
 
 #[test]
-fn a_tool_on_path_is_left_alone() {
+fn a_tool_on_path_is_used_unless_the_pinned_one_is_asked_for() {
     let machine = Machine::new();
     write_program(&machine.path("bin/helm"), "echo mine");
     assert_succeeds(&mut machine.install("helm tofu"));
     assert_eq!(machine.installed(), ["tofu"]);
+    assert_succeeds(&mut machine.install("--pinned helm"));
+    assert_eq!(machine.installed(), ["helm", "tofu"]);
 }
 
 #[test]

@@ -115,7 +115,8 @@ impl Connection {
         let status = self.line()?.split(' ').nth(1).unwrap().parse().unwrap();
         let mut headers = BTreeMap::new();
         while let Some((name, value)) = self.line()?.split_once(':') {
-            headers.insert(name.to_lowercase(), value.trim().to_owned());
+            let join = |earlier: &mut String| *earlier += &format!(", {}", value.trim());
+            headers.entry(name.to_lowercase()).and_modify(join).or_insert_with(|| value.trim().to_owned());
         }
         let mut body = Vec::new();
         if let Some(length) = headers.get("content-length") {
@@ -138,7 +139,7 @@ impl Connection {
 #[derive(Debug)]
 pub struct Response {
     pub status: u16,
-    /// By name in lower case.
+    /// By name in lower case. Repeated ones are joined with commas.
     pub headers: BTreeMap<String, String>,
     pub body: String,
 }

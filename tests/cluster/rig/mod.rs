@@ -81,11 +81,11 @@ pub fn upstream(path: &str) -> PathBuf {
     Path::new(&env::var_os("INFRAGATE_UPSTREAM").expect("INFRAGATE_UPSTREAM names no folder")).join(path)
 }
 
-/// A program from PATH or from `.tools`, to run in the checkout.
+/// A program from `.tools` or PATH, to run in the checkout.
 pub fn tool(name: &str) -> Command {
     let tools = env::var_os("INFRAGATE_TOOLS").map_or_else(|| project(".tools"), PathBuf::from);
     let path = env::var_os("PATH").unwrap_or_default();
-    let folders = [tools.join("venv/bin")].into_iter().chain(env::split_paths(&path)).chain([tools.join("bin")]);
+    let folders = [tools.join("venv/bin"), tools.join("bin")].into_iter().chain(env::split_paths(&path));
     let found = folders.map(|folder| folder.join(name)).find(|program| program.is_file());
     let mut command = Command::new(found.unwrap_or_else(|| panic!("{name} is not on PATH: `make test` installs it")));
     command.current_dir(project(""));
