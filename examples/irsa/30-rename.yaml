@@ -1,4 +1,4 @@
-# A template that would replace the role is refused
+# A YAML template is never rewritten, so it is refused
 # refused: irsa.role-name.guard
 apiVersion: cloudformation.aws.m.upbound.io/v1beta1
 kind: Stack

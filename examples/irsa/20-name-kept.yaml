@@ -1,5 +1,5 @@
-# A new template that forgets the role's name gets it back
-# defaulted: spec.forProvider.templateBody
+# A JSON template that renames the role gets the deployed name back
+# warned: irsa.role-name.keep
 apiVersion: cloudformation.aws.m.upbound.io/v1beta1
 kind: Stack
 metadata: {name: invoices, namespace: irsa}
@@ -9,4 +9,4 @@ spec:
     region: eu-west-1
     capabilities: [CAPABILITY_NAMED_IAM]
     templateBody: |
-      {"Resources": {"Role1": {"Type": "AWS::IAM::Role", "Properties": {"MaxSessionDuration": 7200}}}}
+      {"Resources": {"Role1": {"Type": "AWS::IAM::Role", "Properties": {"RoleName": "invoices"}}}}
