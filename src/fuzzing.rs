@@ -10,6 +10,7 @@ use crate::admission::{Malformed, Request};
 use crate::arm::{Job, OPERATIONS, Template};
 use crate::config::File;
 use crate::engine::{Answer, Engine, Lookups, Phase, Query};
+use crate::irsa::{self, ClusterConfig, Stacks};
 use crate::manifests::{self, SourceFile};
 use crate::rules::PACKS;
 use crate::terraform::{Kubeconfigs, Plan};
@@ -81,5 +82,15 @@ pub fn arm(input: &[u8]) {
         if let Ok(result) = job.expect("a job with or without pools").normalize(&template) {
             Template::parse(&serde_json::to_string(&result).expect("JSON")).expect("the result is a template");
         }
+    }
+}
+
+pub fn irsa(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    drop((ClusterConfig::parse(&text), Stacks::parse(&text)));
+    let name = Value::from("kept");
+    if let Some(named) = irsa::Template::parse(&text).ok().and_then(|(template, _)| template.with_role_name(&name)) {
+        let (reread, _) = irsa::Template::parse(&named.to_json()).expect("the result is a template");
+        assert_eq!(reread.role_name(), Some(&name));
     }
 }
