@@ -71,7 +71,9 @@ impl<'a> Reader<'a, '_> {
 
 /// The kind of a document that could not be read is unknown, so any sign of a Secret hides it.
 fn showable(document: Document) -> Range<u32> {
-    let is_sensitive = ["Secret", "stringData"].iter().any(|word| document.text.contains(word))
-        || document.text.match_indices("data").any(|(at, _)| !document.text[..at].ends_with("meta"));
-    if is_sensitive { 0..0 } else { document.start as u32..(document.start + document.text.len()) as u32 }
+    let text = document.text;
+    let is_data_key = |(at, _)| !text[..at].ends_with("meta");
+    let is_sensitive = ["Secret", "stringData"].iter().any(|word| text.contains(word))
+        || text.match_indices("data:").chain(text.match_indices("data\":")).any(is_data_key);
+    if is_sensitive { 0..0 } else { document.start as u32..(document.start + text.len()) as u32 }
 }

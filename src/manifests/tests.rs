@@ -1,1 +1,197 @@
+use proptest::prelude::*;
+use serde_json::{Value, json};
 
+use super::*;
+use crate::engine::Json;
+
+const HEAD: &str = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a}\n";
+
+fn file(text: &str) -> [SourceFile; 1] {
+    [SourceFile { name: "a.yaml".into(), within_folder: None, text: text.into() }]
+}
+
+/// The objects of `text`, and its problems as `LINE: MESSAGE`.
+fn read_text(text: &str) -> (Vec<Value>, Vec<String>) {
+    let (files, mut problems) = (file(text), Vec::new());
+    let objects = read(&files, &mut problems).iter().map(|manifest| json!(manifest.to_json())).collect();
+    let located = |problem: &Problem| format!("{}: {}", problem.place.as_ref().unwrap().line(), problem.message);
+    (objects, problems.iter().map(located).collect())
+}
+
+#[track_caller]
+fn assert_problem(text: &str, expected: &str) {
+    let (_, problems) = read_text(text);
+    assert!(problems.len() == 1 && problems[0].starts_with(expected), "{problems:?}");
+}
+
+#[test]
+fn documents_are_split_as_kubectl_splits_them() {
+    let json = r#"{"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}}"#;
+    let item = r#"{"metadata": {"name": "a"}}"#;
+    for text in [
+        format!("---\n# nothing\n---\n{HEAD}--- # next\n\n---\n{HEAD}...\n"),
+        format!("{HEAD}\u{feff}---\n{HEAD}").replace('\n', "\r\n"),
+        format!("{HEAD}---\n{HEAD}").replace('\n', "\r"),
+        format!("%YAML 1.1\n---\n{HEAD}---\n{json}"),
+        format!("{json}\n{}", json.replace(", ", ",\n\t")),
+        format!("{{apiVersion: v1, kind: List, items: [{json}, {{apiVersion: v1, kind: List, items: [{json}]}}]}}"),
+        format!(r#"{{"apiVersion": "example.com/v1", "kind": "ThingList", "items": [{item}, {item}]}}"#),
+    ] {
+        let expected: Value = json.parse().unwrap();
+        assert_eq!(read_text(&text), (vec![expected; 2], vec![]), "{text}");
+    }
+}
+
+#[test]
+fn a_broken_document_spoils_no_other() {
+    let (objects, problems) = read_text(&format!("{HEAD}---\nspec:\n\tsize: 1\n---\n{HEAD}"));
+    assert_eq!(objects.len(), 2);
+    assert!(problems.len() == 1 && problems[0].starts_with("6: invalid YAML"), "{problems:?}");
+}
+
+#[test]
+fn unrendered_templates_are_named_as_such() {
+    for (rest, line) in [
+        ("spec:\n  size: {{ .Values.size }}\n", 5),
+        ("{{- if .Values.on }}\nspec: {}\n{{- end }}\n", 4),
+        ("spec:\n  {{- toYaml .Values.spec | nindent 2 }}\n  size: 1\n", 5),
+        ("metadata:\n  name: ${CLUSTER_NAME}-md-0\n", 5),
+        ("metadata:\n  name: '{{ .Release.Name }}'\n", 5),
+    ] {
+        assert_problem(&format!("{HEAD}{rest}"), &format!("{line}: this is an unrendered template"));
+    }
+    assert_problem(&format!("{HEAD}script: |\n  {{{{ host }}}}\n]\n"), "6: invalid YAML");
+    assert_eq!(read_text(&format!("{HEAD}host: '{{{{ ds.hostname }}}}'\n")).1, [""; 0]);
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let nested = |depth| format!("{HEAD}spec: {}{}\n", "[".repeat(depth), "]".repeat(depth));
+    assert_eq!(read_text(&nested(128)).1, [""; 0]);
+    assert_problem(&nested(129), "4: values are nested deeper than the limit of 128");
+    assert_problem(&nested(100_000), "4: values are nested deeper than the limit of 128");
+
+    let chain = |levels, value: fn(usize) -> String| -> String {
+        let lines = (1..levels).map(|level| format!("a{level}: &a{level} [{}]\n", value(level - 1)));
+        format!("{HEAD}a0: &a0 x\n{}", lines.collect::<String>())
+    };
+    assert_problem(&chain(200, |below| format!("*a{below}")), "132: values are nested deeper");
+    assert_problem(&chain(30, |below| format!("*a{below},").repeat(9)), "9: aliases expand past the limit");
+    assert_problem(&format!("{HEAD}a: &a [*a]\n"), "4: an anchor cannot contain itself");
+}
+
+#[test]
+fn a_field_is_placed_where_it_or_its_nearest_parent_is_written() {
+    let files = file(&format!("# é\n---\n{HEAD}base: &base\n  size: 1\nspec:\n  <<: *base\n  é: {{zone: a}} # note\n"));
+    let manifests = read(&files, &mut Vec::new());
+    let shown = |path| {
+        let place = manifests[0].place(&field(path));
+        let (line, span) = place.excerpt().unwrap();
+        (place.line(), place.column(), &line[span])
+    };
+    assert_eq!(shown(""), (4, 1, "kind: Thing"));
+    assert_eq!(shown("spec.é.zone"), (10, 7, "zone: a"));
+    assert_eq!(shown("spec.size"), (7, 3, "size: 1"));
+    assert_eq!(shown("spec.absent.deeper"), (8, 1, "spec:"));
+}
+
+fn applied(stored: &Value, previous: Option<Value>, manifest: &Value) -> Value {
+    json!(apply(&stored.into(), previous.as_ref().map(Json::from).as_ref(), &manifest.into()))
+}
+
+#[test]
+fn applying_removes_only_what_was_applied_before() {
+    let previous = json!({"spec": {"dropped": 1, "list": [1, 2], "nulled": 1}});
+    let manifest = json!({"metadata": {"uid": "new"}, "spec": {"list": [3], "nulled": null}, "status": {"a": 1}});
+    let spec = json!({"dropped": 1, "list": [1, 2], "nulled": 1, "filled": 1, "shared": 1});
+    let expected = json!({"list": [3], "filled": 1, "shared": 1});
+
+    let stored = json!({"metadata": {"uid": "old"}, "spec": spec});
+    assert_eq!(
+        applied(&stored, Some(previous.clone()), &manifest),
+        json!({"metadata": {"uid": "old"}, "spec": expected})
+    );
+    assert_eq!(applied(&stored, None, &manifest)["spec"]["dropped"], 1);
+
+    let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": previous.to_string()});
+    let stored = json!({"metadata": {"annotations": annotations}, "spec": spec});
+    assert_eq!(applied(&stored, None, &manifest)["spec"], expected);
+
+    let managed = json!([
+        {"manager": "kustomize-controller", "fieldsV1": {"f:spec": {"f:dropped": {}, "f:shared": {}}}},
+        {"manager": "a-controller", "fieldsV1": {"f:spec": {"f:filled": {}, "f:shared": {}}}},
+    ]);
+    let stored = json!({"metadata": {"managedFields": managed}, "spec": spec});
+    assert_eq!(applied(&stored, None, &manifest)["spec"], expected);
+}
+
+#[test]
+fn crd_defaults_fill_absent_and_null_fields_whose_parent_exists() {
+    let balancer = json!({"scheme": null, "loadBalancerType": "", "additionalListeners": [{"port": 1}]});
+    let object = json!({
+        "apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2",
+        "kind": "AWSCluster",
+        "spec": {"controlPlaneLoadBalancer": balancer, "network": {"vpc": null}},
+    });
+    let mut object = Json::from(&object);
+    assert_eq!(apply_crd_defaults(&mut object).len(), 2);
+    let listeners = json!([{"port": 1, "protocol": "TCP"}]);
+    let balancer = json!({"scheme": "internet-facing", "loadBalancerType": "", "additionalListeners": listeners});
+    assert_eq!(json!(object)["spec"], json!({"controlPlaneLoadBalancer": balancer, "network": {}}));
+}
+
+proptest! {
+    #[test]
+    fn any_text_is_read_or_refused_with_a_place(text in r#"([-a:,\[\]{}&*!|>'#"é%<\t\r\n ]|---\n|kind: A\n|\u{feff}){0,40}"#) {
+        let (files, mut problems) = (file(&text), Vec::new());
+        read(&files, &mut problems);
+        for place in problems.iter().map(|problem| problem.place.as_ref().unwrap()) {
+            prop_assert!(place.line() >= 1);
+            prop_assert!(place.excerpt().is_none_or(|(line, span)| line.get(span).is_some()));
+        }
+    }
+}
+
+mod upstream {
+    use std::path::PathBuf;
+
+    use super::*;
+
+    /// An object with every parent that a schema allows and no scalar, and the same with its defaults.
+    fn skeletons(schema: &Value) -> Option<(Value, Value)> {
+        if let Some((bare, full)) = schema.get("items").and_then(skeletons) {
+            return Some((json!([bare]), json!([full])));
+        }
+        let (mut bare, mut full) = (json!({}), json!({}));
+        for (key, property) in schema.get("properties")?.as_object()? {
+            if let Some(default) = property.get("default") {
+                full[key] = default.clone();
+            } else if let Some(parts) = skeletons(property) {
+                (bare[key], full[key]) = parts;
+            }
+        }
+        Some((bare, full))
+    }
+
+    #[test]
+    #[ignore = "needs upstream's data"]
+    fn the_crd_defaults_are_those_of_upstreams_crds() {
+        let crds = PathBuf::from(std::env::var_os("INFRAGATE_UPSTREAM").unwrap()).join("crds");
+        let mut problems = Vec::new();
+        let files = load(&["capa", "cluster-api", "giantswarm"].map(|name| crds.join(name)), &mut problems);
+        let mut defaults = 0;
+        for crd in read(&files, &mut problems).iter().map(|crd| json!(crd.to_json())["spec"].take()) {
+            let group = crd["group"].as_str().unwrap();
+            let is_judged = group.ends_with("cluster.x-k8s.io") || group == "infrastructure.giantswarm.io";
+            for version in crd["versions"].as_array().unwrap().iter().filter(|it| is_judged && it["served"] == true) {
+                let (bare, full) = skeletons(&version["schema"]["openAPIV3Schema"]["properties"]["spec"]).unwrap();
+                let api_version = format!("{group}/{}", version["name"].as_str().unwrap());
+                let object = json!({"apiVersion": api_version, "kind": crd["names"]["kind"], "spec": bare});
+                let mut object = Json::from(&object);
+                defaults += apply_crd_defaults(&mut object).len();
+                assert_eq!(json!(object)["spec"], full, "{api_version} {}", crd["names"]["kind"]);
+            }
+        }
+        assert!(problems.is_empty() && defaults > 0);
+    }
+}

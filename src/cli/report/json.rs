@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::entry::Entry;
 use super::summary::Summary;
-use super::{Report, Streamed, write_json};
+use super::{Report, Streamed};
 use crate::engine::{Edit, Finding, Path, Waiver};
 use crate::manifests::{Place, Problem};
+use crate::text::write_json;
 
 #[derive(Serialize)]
 struct Root<'a, O> {

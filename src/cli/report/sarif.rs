@@ -8,11 +8,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::entry::Entry;
-use super::{Report, Streamed, write_json};
+use super::{Report, Streamed};
 use crate::engine::{Finding, Severity};
 use crate::manifests::{Place, Problem};
 use crate::rules::catalog;
-use crate::text::printable;
+use crate::text::{printable, write_json};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');

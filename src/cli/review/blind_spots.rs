@@ -18,7 +18,7 @@ pub(super) fn of(review: &Review, identity: &Identity, known: &Known) -> impl It
 /// Only the cluster can convert an old object to the version that rules compare it in. It is replaced
 /// by the new one, so that the rules which need no old object still run.
 pub(super) fn conversion(review: &mut Review, identity: &Identity, known: &Known) -> Option<Finding> {
-    let old = kind_of(review.old.as_ref()?);
+    let old = kind_of(review.old.as_ref().filter(|old| old.get("apiVersion").is_some())?);
     let is_unreadable = |table: &ActiveTable| {
         judges(table, review.operation) && table.kind.matches(&review.kind) && !table.kind.matches(&old)
     };

@@ -21,7 +21,8 @@ pub(super) struct Stored<'a> {
 }
 
 impl<'a> Stored<'a> {
-    pub fn certain(object: Json<'a>) -> Self {
+    pub fn certain(mut object: Json<'a>) -> Self {
+        apply_crd_defaults(&mut object);
         Self { object, doubts: Vec::new() }
     }
 
@@ -41,12 +42,12 @@ impl<'a> Stored<'a> {
         Self { object: review.object.unwrap_or_default(), doubts }
     }
 
-    /// Takes back what is said of a field that is absent, and may be so only for want of a default.
-    pub fn qualify(&self, findings: &mut Vec<Finding>, manifest: &Manifest) {
+    /// Takes back what is said of a field that none of `manifests` has: it may lack only its default.
+    pub fn qualify(&self, findings: &mut Vec<Finding>, manifests: &[&Manifest]) {
         if self.doubts.is_empty() {
             return;
         }
-        let is_absent = |finding: &Finding| !manifest.has(&finding.path) && !finding.path.is_root();
+        let is_absent = |finding: &Finding| manifests.iter().all(|manifest| !manifest.has(&finding.path));
         for finding in findings.iter_mut().filter(|finding| is_absent(finding)) {
             if finding.severity == Severity::Denial || finding.waiver.is_some() {
                 (finding.severity, finding.waiver) = (Severity::Unchecked, None);

@@ -44,7 +44,7 @@ impl<'a> Input<'a> {
 
 /// Objects that no rule reads are left as they are.
 fn prepare<'a>(manifest: &mut Manifest<'a>, known: &Known, namespace: Namespace) -> Result<(), Problem<'a>> {
-    let Some(kind) = known.kind(&manifest.identity) else { return Ok(()) };
+    let Some(kind) = known.kind(&manifest.identity) else { return check_spelling(manifest, known) };
     let unrendered = || known.holds_no_scripts(&manifest.identity).then(|| manifest.unrendered_variable())?;
     if let Some(problem) = manifest.bad_metadata().or_else(unrendered) {
         return Err(problem);
@@ -60,4 +60,15 @@ fn prepare<'a>(manifest: &mut Manifest<'a>, known: &Known, namespace: Namespace)
         _ => {}
     }
     Ok(())
+}
+
+/// A misspelt kind would otherwise pass as one that has no rules.
+fn check_spelling<'a>(manifest: &Manifest<'a>, known: &Known) -> Result<(), Problem<'a>> {
+    let kind = &manifest.identity.kind;
+    let remedy = match known.misspelt(&manifest.identity) {
+        Some(correct) => format!("write {correct}"),
+        None if kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') => return Ok(()),
+        None => "a kind has only ASCII letters, digits and hyphens".into(),
+    };
+    Err(manifest.problem("kind", format!("there is no kind {}: {remedy}", text::quoted(kind))))
 }

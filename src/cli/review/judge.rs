@@ -87,6 +87,8 @@ impl<'a> Judge<'a> {
 
     /// CRD defaults, mutation, and CRD defaults again. `own` is hidden from the look-ups of a CREATE.
     pub async fn mutate(&self, review: &mut Review<'_>, own: Option<&Identity>) -> Verdict {
+        // The API server gives them to the old object too, as it reads it.
+        review.old.as_mut().map(apply_crd_defaults);
         let mut defaults = review.object.as_mut().map(apply_crd_defaults).unwrap_or_default();
         let lookups = self.files.view(own.filter(|_| review.operation == Operation::Create));
         let decision = self.engine.decide(Phase::Mutate, review, &lookups).await;

@@ -29,8 +29,17 @@ impl<'a> Known<'a> {
     }
 
     pub fn kind(&self, identity: &Identity) -> Option<Kind> {
-        let judged = self.tables.iter().map(|table| &table.kind);
-        judged.chain(&self.looked_up).find(|kind| identity.is_a(kind)).copied()
+        self.kinds().find(|kind| identity.is_a(kind)).copied()
+    }
+
+    /// The known kind that this one differs from only in letter case.
+    pub fn misspelt(&self, identity: &Identity) -> Option<&'static str> {
+        let is_alike = |kind: &&Kind| kind.group == identity.group && kind.name.eq_ignore_ascii_case(&identity.kind);
+        self.kinds().find(is_alike).map(|kind| kind.name)
+    }
+
+    fn kinds(&self) -> impl Iterator<Item = &Kind> {
+        self.tables.iter().map(|table| &table.kind).chain(&self.looked_up)
     }
 
     /// Whether the kind is plain settings, in which `${NAME}` can only be a variable that was left unfilled.

@@ -118,8 +118,8 @@ async fn apply<'a>(change: Change<'a>, known: &Known<'_>, judge: &Judge<'_>) -> 
         return entry(manifest, request, Verdict::default(), change.stored.map(|stored| stored.object));
     };
     let mut entry = admit(manifest, review, Some(&manifest.identity), known, judge).await;
-    if let Some(stored) = change.stored {
-        stored.qualify(&mut entry.findings, manifest);
+    if let (Some(stored), Some(previous)) = (change.stored, change.previous) {
+        stored.qualify(&mut entry.findings, &[previous, manifest]);
     }
     entry
 }

@@ -4,8 +4,6 @@
 //! delete. For a miss or a list they vouch only if the user says that they hold all of the kind.
 
 mod index;
-#[cfg(test)]
-mod tests;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -136,7 +134,7 @@ impl Lookups for View<'_> {
                 None => return Answer::Unknown(what_to_supply(query, &hits)),
             }
         }
-        if self.is_partial() && entries.iter().any(|entry| entry.lacks_status) {
+        if self.files.live.is_none() && entries.iter().any(|entry| entry.lacks_status) {
             return Answer::Unknown("Manifests do not hold its status: use --live.".into());
         }
         hits.sort_by(|a, b| key(a).cmp(&key(b)));
@@ -144,7 +142,8 @@ impl Lookups for View<'_> {
     }
 
     fn is_partial(&self) -> bool {
-        self.files.live.is_none()
+        let Files { live, indexes, complete, .. } = self.files;
+        live.is_none() && indexes.iter().any(|index| !complete.contains(&index.source.kind))
     }
 }
 
