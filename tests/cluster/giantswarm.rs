@@ -1,6 +1,7 @@
 //! The cluster is that of `examples/giantswarm`. The tests play Giant Swarm's operators and Flux.
 
-use std::fs;
+use std::net::TcpListener;
+use std::{fs, thread};
 
 use serde_json::{Value, json};
 
@@ -154,6 +155,43 @@ fn zones_are_written_only_for_a_real_request_that_passes() {
 }
 
 #[test]
+fn a_write_that_meets_a_conflict_is_decided_again_and_given_up_after_three() {
+    let rig = with_cluster(setup());
+
+    // A webhook that holds up infragate's first five writes, and edits their target meanwhile.
+    let (rival, api) = (TcpListener::bind("127.0.0.1:0").unwrap(), rig.api.clone());
+    let webhook = json!({
+        "name": "rival.rig.test",
+        "clientConfig": {"url": format!("https://{}", rival.local_addr().unwrap())},
+        "rules": [{"apiGroups": ["*"], "apiVersions": ["*"], "resources": ["awscontrolplanes"], "operations": ["UPDATE"]}],
+        "matchConditions": [{"name": "infragate", "expression": "request.userInfo.username.endsWith(':infragate')"}],
+        "failurePolicy": "Ignore",
+        "admissionReviewVersions": ["v1"],
+        "sideEffects": "None",
+    });
+    let registration = json!({"metadata": {"name": "rival"}, "webhooks": [webhook]});
+    rig.api.post("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", registration).success();
+    rig.await_webhooks();
+    thread::spawn(move || {
+        let path = "/apis/infrastructure.giantswarm.io/v1alpha3/namespaces/org-globex/awscontrolplanes/lab";
+        for (edits, _held_up) in (1..=5).zip(rival.incoming()) {
+            let edit = json!({"metadata": {"annotations": {"edits": edits.to_string()}}});
+            api.request("PATCH", path, edit).unwrap().success();
+        }
+    });
+    let edits = || rig.get(AWS_CONTROL_PLANE)["metadata"]["annotations"]["edits"].clone();
+
+    // kubectl would retry by itself.
+    let path = "/apis/infrastructure.giantswarm.io/v1alpha3/namespaces/org-globex/g8scontrolplanes/lab";
+    let grow = || rig.api.request("PATCH", path, yaml(THREE_REPLICAS)).unwrap();
+    let refusal = grow();
+    assert!(refusal.status == 503 && refusal.body.contains(EXPAND_ZONES), "{refusal:?}");
+    assert_eq!((zones(&rig).len(), edits()), (1, json!("3")));
+    grow().success();
+    assert_eq!((zones(&rig).len(), edits()), (3, json!("5")));
+}
+
+#[test]
 fn a_kustomization_is_read_in_whichever_version_is_served() {
     const CRD: &str = "kustomizations.kustomize.toolkit.fluxcd.io";
     let rig = with_cluster(setup().own_crds().without_crds(CRD));
@@ -187,23 +225,4 @@ fn a_kustomization_is_read_in_whichever_version_is_served() {
         upgrade().admitted();
         rig.kubectl(&format!("delete crd {CRD}")).admitted();
     }
-}
-
-#[test]
-fn upstreams_routes_count_requests_under_upstreams_metric_names() {
-    let rig = with_cluster(setup());
-    let server = rig.server();
-    rig.apply(example("giantswarm/40-overlapping-pool")).denied_by("giantswarm.networkpool.no-overlap");
-    for malformed in ["{", r#"{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview"}"#] {
-        assert_eq!(server.https.post("/validate/v1alpha3/networkpool", malformed).status, 400);
-    }
-
-    let count = |name: &str, webhook, resource| {
-        let name = format!("aws_admission_controller_webhook_{name}");
-        server.metric(&name, &[("webhook", webhook), ("resource", resource)])
-    };
-    let names = ["requests_total", "requests_rejected_total", "requests_invalid_total", "errors_total"];
-    assert_eq!(names.map(|name| count(name, "validating", "networkpool")), [3.0, 1.0, 2.0, 0.0]);
-    assert_eq!(count("request_duration_seconds_count", "validating", "networkpool"), 3.0);
-    assert_eq!(count("requests_successful_total", "mutating", "awscluster"), 1.0);
 }

@@ -72,12 +72,14 @@ const DEFAULT_INSTANCE_TYPE: Rule = Rule::new(
     "giantswarm.awscontrolplane.default-instance-type",
     "From release 11.4.0, sets an unset `spec.instanceType` to `m5.xlarge`.",
     |cx| {
-        if release::of(cx.object())?.has(HA) {
-            cx.spec().get("instanceType").default_to(instances::DEFAULT_MASTER_TYPE);
+        let instance_type = cx.spec().get("instanceType");
+        if instance_type.non_empty().is_none() && release::presumably_has(cx, HA)? {
+            instance_type.set(instances::DEFAULT_MASTER_TYPE);
         }
         Ok(())
     },
-);
+)
+.looks_up(const { &[&CLUSTERS] });
 
 const PRE_HA: Rule = Rule::new(
     "giantswarm.awscontrolplane.pre-ha",

@@ -4,9 +4,7 @@ use super::awscontrolplane::retrace_defaults;
 use super::control_plane::{self, HA_NODES, has_a_zone_per_replica, peer, peer_query, replicas, zones_of};
 use super::reference::{self, CURRENT_API, OLD_API};
 use super::release::{self, HA, V1ALPHA3};
-use super::sources::{
-    AWS_CLUSTER_DETAILS, AWS_CONTROL_PLANES, CLUSTERS, G8S_CONTROL_PLANES, RELEASES, full_name, parent_query,
-};
+use super::sources::{AWS_CLUSTER_DETAILS, AWS_CONTROL_PLANES, CLUSTERS, G8S_CONTROL_PLANES, RELEASES, full_name};
 use super::{labels, organization, zones};
 use crate::config::Mode;
 use crate::engine::{CREATE, CREATE_UPDATE, Context, Field, Outcome, Rule, Table, UPDATE};
@@ -54,18 +52,13 @@ const INFRA_REF: Rule = Rule::new(
     |cx| {
         let reference = cx.spec().get("infrastructureRef");
         if reference::is_incomplete(reference) {
-            // The schema requires a reference even of a dry run that cannot know its release yet.
-            let is_current = is_dry_run_of_new_cluster(cx)? || release::of(cx.object())?.has(V1ALPHA3);
-            reference::replace(cx, reference, if is_current { CURRENT_API } else { OLD_API }, AWS_CONTROL_PLANE);
+            let api_version = if release::presumably_has(cx, V1ALPHA3)? { CURRENT_API } else { OLD_API };
+            reference::replace(cx, reference, api_version, AWS_CONTROL_PLANE);
         }
         Ok(())
     },
 )
 .looks_up(const { &[&CLUSTERS] });
-
-fn is_dry_run_of_new_cluster(cx: &Context) -> Outcome<bool> {
-    Ok(cx.is_dry_run() && release::awaits_default(cx) && cx.find(&parent_query(cx, &CLUSTERS)?)?.is_none())
-}
 
 const DEFAULT_REPLICAS: Rule = Rule::new(
     "giantswarm.g8scontrolplane.default-replicas",

@@ -1,7 +1,7 @@
 //! Release versions, the behaviour that depends on them, and the Release objects that describe them.
 
 use super::labels::RELEASE;
-use super::sources::{CLUSTERS, RELEASES, parent};
+use super::sources::{CLUSTERS, RELEASES, parent, parent_query};
 use crate::engine::{Context, Field, Operation, Outcome, Query, Rule, Stop};
 
 pub const NOT_A_VERSION: &str = "must be a version such as 20.1.0, with three parts and no leading v";
@@ -43,6 +43,13 @@ impl Version {
 /// The release of `object`. Without one the calling rule is skipped, and [`VALID`] says why.
 pub fn of(object: Field) -> Outcome<Version> {
     Version::parse(object.label(RELEASE).text()).ok_or(Stop::Skip)
+}
+
+/// For a default without which the CRD's schema refuses a bare object. A dry run before the Cluster
+/// exists cannot know its release and stores nothing, so it is taken to be a recent one.
+pub fn presumably_has(cx: &Context, milestone: Milestone) -> Outcome<bool> {
+    let is_unknowable = cx.is_dry_run() && awaits_default(cx) && cx.find(&parent_query(cx, &CLUSTERS)?)?.is_none();
+    Ok(is_unknowable || of(cx.object())?.has(milestone))
 }
 
 pub const CLUSTER_API_EXEMPTION: Rule = Rule::new(

@@ -60,6 +60,15 @@ cases:
       giantswarm.common.control-plane-label: {metadata: {labels: {giantswarm.io/control-plane: demo-cp}}}
       giantswarm.awscontrolplane.default-zones: {spec: {availabilityZones: [eu-west-1c]}}
       giantswarm.awscontrolplane.default-instance-type: {spec: {instanceType: m5.xlarge}}
+- name: the dry run of a new cluster gets the spec that the schema requires
+  mutate: CREATE
+  dryRun: true
+  config: {leniency: {enabled: true}}
+  given: {cluster: null, peer: null}
+  object: {metadata: {labels: {release.giantswarm.io/version: null}}, spec: null}
+  expect:
+    warns: ["giantswarm.common.release-from-cluster metadata.labels[giantswarm.io/cluster]"]
+    sets: {giantswarm.awscontrolplane.default-instance-type: {spec: {instanceType: m5.xlarge}}}
 - name: the operator version needs the AWSCluster
   mutate: CREATE
   given: {awsCluster: null}
