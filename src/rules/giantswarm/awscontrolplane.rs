@@ -90,11 +90,8 @@ const PRE_HA: Rule = Rule::new(
         if zones.is_present() && instance_type.non_empty().is_some() || release::of(cx.object())?.has(HA) {
             return Ok(());
         }
-        let aws_cluster = cx.find(&parent_query(cx, &AWS_CLUSTER_DETAILS)?)?;
-        let master = |key| aws_cluster?.at("spec.provider.master").get(key).non_empty();
-        if let Some(aws_cluster) = aws_cluster.filter(|_| master("availabilityZone").is_none()) {
-            release::retrace(cx, aws_cluster)?;
-        }
+        let master = single_master(cx)?;
+        let master = |key| master?.get(key).non_empty();
         if zones.is_absent() {
             let inherited = master("availabilityZone").map(|zone| vec![zone]);
             zones.set(inherited.unwrap_or_else(|| zones::pick(cx, 1, zones::offered(cx))));
@@ -105,6 +102,16 @@ const PRE_HA: Rule = Rule::new(
 )
 .looks_up(const { &[&AWS_CLUSTER_DETAILS, &CLUSTERS, &RELEASES] });
 
+/// The AWSCluster's `spec.provider.master`, unless its own default is yet to come.
+fn single_master<'r>(cx: &'r Context) -> Outcome<Option<Field<'r>>> {
+    let Some(aws_cluster) = cx.find(&parent_query(cx, &AWS_CLUSTER_DETAILS)?)? else { return Ok(None) };
+    let master = aws_cluster.at("spec.provider.master");
+    if master.get("availabilityZone").non_empty().is_none() {
+        release::retrace(cx, aws_cluster)?;
+    }
+    Ok(Some(master))
+}
+
 /// What the defaults above depend on.
 const DEFAULT_SOURCES: &[&Source] = &[&CLUSTERS, &RELEASES, &G8S_CONTROL_PLANES, &AWS_CLUSTER_DETAILS];
 
@@ -113,7 +120,7 @@ pub fn retrace_defaults(cx: &Context, aws: Field) -> Outcome {
     if cx.may_lack_defaults() {
         release::retrace(cx, aws)?;
         if release::of(aws).is_ok_and(|release| !release.has(HA)) {
-            cx.find(&parent_query(cx, &AWS_CLUSTER_DETAILS)?)?;
+            single_master(cx)?;
         } else {
             g8s_peer(cx)?;
         }

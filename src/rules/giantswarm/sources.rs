@@ -13,6 +13,7 @@ pub static AWS_CLUSTERS: Source =
 /// What upgrades and old releases need of an AWSCluster.
 pub static AWS_CLUSTER_DETAILS: Source = Source {
     fields: &["spec.provider.master", "spec.provider.pods.cidrBlock", "spec.provider.nodes.networkPool"],
+    labels: &[labels::RELEASE],
     watched: false,
     ..Source::of(giantswarm::AWS_CLUSTER)
 };
@@ -30,6 +31,7 @@ pub static G8S_CONTROL_PLANES: Source = Source {
 
 pub static AWS_CONTROL_PLANES: Source = Source {
     fields: &["spec.availabilityZones", "metadata.resourceVersion"],
+    labels: &[labels::RELEASE],
     index: Some(labels::CLUSTER),
     ..Source::of(giantswarm::AWS_CONTROL_PLANE)
 };
