@@ -333,7 +333,7 @@ packs:
     - {"rule":"giantswarm.common.aws-operator-from-awscluster","operations":["CREATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":true},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
     - {"rule":"giantswarm.common.control-plane-label","operations":["CREATE"]}
     - {"rule":"giantswarm.awscontrolplane.default-zones","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"g8scontrolplanes","watched":true}]}
-    - {"rule":"giantswarm.awscontrolplane.default-instance-type","operations":["CREATE","UPDATE"]}
+    - {"rule":"giantswarm.awscontrolplane.default-instance-type","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true}]}
     - {"rule":"giantswarm.awscontrolplane.pre-ha","operations":["CREATE","UPDATE"],"looksUp":[{"group":"infrastructure.giantswarm.io","resource":"awsclusters","watched":false},{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
     validate:
     - {"rule":"giantswarm.common.release-valid","operations":["CREATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusters","watched":true},{"group":"release.giantswarm.io","resource":"releases","watched":true}]}
