@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod arm;
+mod giantswarm;
 mod irsa;
 mod plan;
 mod review;
