@@ -23,7 +23,7 @@ test: ## Run every test, those against a real API server included
 	cargo test --locked --no-fail-fast
 
 lint: ## Run rustfmt, clippy, shellcheck, mypy and helm lint
-	@hack/tools helm shellcheck requirements.txt requirements-ci.txt
+	@hack/tools helm shellcheck requirements.txt requirements-lint.txt
 	@hack/lint
 
 generate: ## Rewrite the files that derive from the rules and the chart
@@ -31,7 +31,7 @@ generate: ## Rewrite the files that derive from the rules and the chart
 	UPDATE_GENERATED=1 cargo test --lib generated
 
 conformance: ## Play the cases and samples in the folder UPSTREAM
-	@hack/tools $(CONTROL_PLANE) requirements-ci.txt
+	@hack/tools $(CONTROL_PLANE) requirements.txt
 	@hack/conformance "$(UPSTREAM)" $(SUITES)
 
 soak: ## Restart, upgrade and overload infragate in the cluster that KUBECONFIG names
