@@ -22,9 +22,9 @@ from random import Random
 from cluster import Cluster, defaulted
 from documents import differing
 from https import Https
-from omissions import omissions
 from pack import Difference, Pack
 from reviews import Review, read_reviews
+from sweep import sweep
 from variations import Corpus, Editor
 from webhook import Outcome, Webhook
 
@@ -52,10 +52,10 @@ def parse_arguments() -> argparse.Namespace:
         help="a throwaway cluster with no webhooks: holds `given` objects; its CRDs guide and default",
     )
     add("--whole-writes", action="store_true", help="mutate, have the cluster check the schema, then validate")
-    add("--omissions", action="store_true", help="add a review for each field that a CRD requires, without it")
+    add("--every-field", action="store_true", help="add reviews that omit, zero and set each field of the CRDs")
     arguments = parser.parse_args()
-    if (arguments.whole_writes or arguments.omissions) and not arguments.kubeconfig:
-        parser.error("--whole-writes and --omissions need --kubeconfig")
+    if (arguments.whole_writes or arguments.every_field) and not arguments.kubeconfig:
+        parser.error("--whole-writes and --every-field need --kubeconfig")
     return arguments
 
 
@@ -131,7 +131,12 @@ class Comparison:
         return material
 
     def trace(self, difference: Difference) -> str:
-        return next((name for name, explains in self.pack.deviations.items() if explains(difference)), UNEXPLAINED)
+        for name, explains in self.pack.deviations.items():
+            if explains(difference):
+                return name
+        admitted = [side.object for side in (difference.ours, difference.peer) if side.allowed and side.object]
+        is_moot = self.cluster and len(admitted) == 1 and self.cluster.refusal(admitted[0])
+        return "one side refuses what the CRD refuses anyway" if is_moot else UNEXPLAINED
 
 
 def main() -> int:
@@ -142,8 +147,8 @@ def main() -> int:
         reviews = [review for review in reviews if comparison.pack.covers(review)]
         if not reviews:
             raise OSError(f"found no review for the pack {arguments.pack}")
-        if arguments.omissions and comparison.cluster:
-            reviews += omissions(reviews, comparison.cluster)
+        if arguments.every_field and comparison.cluster:
+            reviews += sweep(reviews, comparison.cluster)
         comparison.run(reviews, arguments.count, arguments.seed)
     except OSError as error:
         print(f"hack/compare: {error}", file=sys.stderr)

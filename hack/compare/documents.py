@@ -19,7 +19,12 @@ Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value
 
 
 def load(path: Path) -> list[Json]:
-    return [document for document in yaml.load_all(path.read_bytes(), Loader) if document]
+    content = path.read_bytes()
+    try:
+        documents = [json.loads(content)] if path.suffix == ".json" else yaml.load_all(content, Loader)
+        return [document for document in documents if document]
+    except (ValueError, yaml.YAMLError) as error:
+        raise OSError(f"{path}: {error}") from error
 
 
 def clone(value: Json) -> Json:

@@ -75,7 +75,8 @@ def first_load_balancer_is_internal(found: Difference) -> bool:
 
 def empty_equals_absent(found: Difference) -> bool:
     review = found.review
-    if not found.only_we_allow or "immutable" not in found.peer.message or review.kind.endswith("Identity"):
+    is_about_a_change = re.search("immutable|cannot be modified", found.peer.message)
+    if not found.only_we_allow or not is_about_a_change or review.kind.endswith("Identity"):
         return False
     return found.agree_on(replace(review, object=without_empties(review.object), old=without_empties(review.old)))
 

@@ -60,7 +60,11 @@ class Review:
 
 def read_reviews(path: Path) -> Iterator[Review]:
     """Those of a file, or of every file below a folder."""
-    files = [file for file in sorted(path.rglob("*")) if file.suffix in (".json", ".yaml")] if path.is_dir() else [path]
+    files = (
+        [file for file in sorted(path.rglob("*")) if file.suffix in (".json", ".yaml", ".yml")]
+        if path.is_dir()
+        else [path]
+    )
     for file in files:
         for document in load(file):
             yield from reviews_in(document, f"{file.parent.name}/{file.stem}")

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, project, yaml};
+use crate::rig::{Authority, Outcome, Rig, Server, project, tool, yaml};
 
 const INFRASTRUCTURE: &str = "infrastructure.cluster.x-k8s.io/v1beta2";
 const CONTROL_PLANE: &str = "controlplane.cluster.x-k8s.io/v1beta2";
@@ -83,6 +83,44 @@ fn beside_capas_webhooks_it_stops_no_node_while_the_other_packs_enforce() {
     rig.patch("awsmachine during-outage", "spec: {instanceID: i-1}").admitted();
     rig.patch("awscluster.infrastructure.cluster.x-k8s.io shop", "spec: {additionalTags: {team: shop}}").admitted();
     rig.kubectl("delete awsmachine fast").admitted();
+}
+
+/// A second infragate stands in for upstream.
+#[test]
+fn the_comparison_tool_passes_a_twin_and_finds_each_kind_of_difference() {
+    let (authority, files) = (Authority::new("compare"), tempfile::tempdir().unwrap());
+    let write = |name: &str, content: &str| {
+        fs::write(files.path().join(name), content).unwrap();
+        files.path().join(name)
+    };
+    let identity = authority.issue();
+    let serve = |modes: &str| {
+        let mut command = Server::command(&files.path().join("no-kubeconfig"), 0);
+        command.arg("--config").arg(write("config.yaml", &format!("{{packs: [capa], modes: {{{modes}}}}}")));
+        command.arg("--tls-cert-file").arg(write("tls.crt", &identity.certificate));
+        Server::spawn(command.arg("--tls-key-file").arg(write("tls.key", &identity.key)), &authority.pem())
+    };
+    let ours = serve("");
+    let compare = |peer: Server| {
+        let mut python = tool("python3");
+        python.args([
+            "-B",
+            "hack/compare",
+            "--pack=capa",
+            "--count=300",
+            "tests/rules/capa/awsmanagedmachinepool.yaml",
+        ]);
+        python.arg(format!("--url=https://{}", ours.https.address)).arg("--ca").arg(write("ca.crt", &authority.pem()));
+        Outcome::of(python.arg(format!("--peer-url=https://{}", peer.https.address)), "")
+    };
+
+    assert_eq!(compare(serve("")).admitted().mentions("variations").stdout, "");
+
+    let lax = serve("capa.awsmanagedmachinepool.scaling: 'off', capa.awsmanagedmachinepool.default-name: 'off'");
+    let report = compare(lax).failed("UNEXPLAINED").stdout;
+    let differences: Vec<Value> = report.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(differences.iter().any(|found| found["at"] == json!([["spec", "eksNodegroupName"]])));
+    assert!(differences.iter().any(|found| found["ours"]["allowed"] == false && found["peer"]["allowed"] == true));
 }
 
 mod upstream {

@@ -139,8 +139,11 @@ const IMMUTABLE: Rule = Rule::new(
      `capacityType`, once they are set.",
     |cx| {
         let (spec, remedy) = (cx.spec(), "Restore the value, or create a new pool.");
-        for key in ["eksNodegroupName", "roleName", "capacityType"] {
-            deny_change_once_set(spec.get(key), remedy);
+        deny_change_once_set(spec.get("eksNodegroupName"), remedy);
+        deny_change_once_set(spec.get("roleName"), remedy);
+        let capacity = spec.get("capacityType");
+        if capacity.old().is_present() {
+            capacity.deny_changes(&POINTER, remedy);
         }
         spec.deny_changes(&FIXED, remedy);
         let template = spec.get("awsLaunchTemplate");

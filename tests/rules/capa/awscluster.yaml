@@ -80,6 +80,12 @@ cases:
   validate: CREATE
   object: {spec: {s3Bucket: {name: boot, presignedURLDuration: 1h}}}
   expect: {denies: [capa.awscluster.s3-gate spec.s3Bucket]}
+- name: a stored bucket can still be edited without it
+  validate: UPDATE
+  config: {leniency: {enabled: true}}
+  old: {spec: {s3Bucket: {name: boot, presignedURLDuration: 1h}}}
+  object: {spec: {s3Bucket: {presignedURLDuration: 2h}}}
+  expect: {warns: [capa.awscluster.s3-gate spec.s3Bucket]}
 - name: a bucket with profiles passes
   validate: CREATE
   config: {capa: {featureGates: {BootstrapFormatIgnition: true}}}

@@ -100,6 +100,11 @@ cases:
     - capa.awsmanagedmachinepool.immutable spec.subnetIDs
     - capa.awsmanagedmachinepool.immutable spec.remoteAccess.sshKeyName
     - capa.awsmanagedmachinepool.immutable spec.awsLaunchTemplate.name
+- name: even an empty capacity type is fixed
+  validate: UPDATE
+  old: {spec: {capacityType: ""}}
+  object: {spec: {capacityType: spot}}
+  expect: {denies: [capa.awsmanagedmachinepool.immutable spec.capacityType]}
 - name: a launch template cannot appear
   validate: UPDATE
   object: {spec: {awsLaunchTemplate: {name: workers}}}

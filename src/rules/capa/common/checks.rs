@@ -49,10 +49,8 @@ pub fn require_duration_if_present(field: Field) {
 
 pub fn require_ignition_gate(cx: &Context, field: Field) {
     if field.is_present() && !cx.config.capa.allows_ignition() {
-        field.deny(
-            "needs the feature gate BootstrapFormatIgnition",
-            "Remove it, or turn the gate on in both CAPA and infragate.",
-        );
+        let remedy = "Remove it, or turn the gate on in both CAPA and infragate.";
+        field.deny("needs the feature gate BootstrapFormatIgnition", remedy).decided_by(&[]);
     }
 }
 

@@ -2,7 +2,7 @@
 //! that its CRDs require. Manifests that omit those fields depend on it.
 //!
 //! A field is listed here if its CRD requires it, CAPA writes it, and its zero passes both the CRD
-//! and validation. `hack/compare --omissions` reports one that is missing.
+//! and validation. `hack/compare --every-field` reports one that is missing.
 
 use serde_json::json;
 
