@@ -1,7 +1,6 @@
 //! Parses a Kubernetes object in one pass, leaving out what no rule reads.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::fmt;
 
 use serde::Deserialize;
@@ -40,11 +39,16 @@ impl<'a> Json<'a> {
 
 impl<'de: 'a, 'a> Deserialize<'de> for Document<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let values = Cell::new(0);
-        let root = Node { place: Place::Root, depth: 0, values: &values };
-        let json = root.deserialize(deserializer)?;
-        Ok(Self { json, values: values.get() })
+        let mut progress = Progress { values: 0, members: Vec::with_capacity(32) };
+        let json = Node { place: Place::Root, depth: 0, progress: &mut progress }.deserialize(deserializer)?;
+        Ok(Self { json, values: progress.values })
     }
+}
+
+struct Progress<'de> {
+    values: usize,
+    /// The members of every map that is still open, so that each is allocated once, at its final size.
+    members: Vec<(Cow<'de, str>, Json<'de>)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,15 +61,14 @@ enum Place {
     Elsewhere,
 }
 
-#[derive(Clone, Copy)]
-struct Node<'c> {
+struct Node<'p, 'de> {
     place: Place,
     depth: usize,
-    values: &'c Cell<usize>,
+    progress: &'p mut Progress<'de>,
 }
 
-impl Node<'_> {
-    fn child(self, key: &str) -> Self {
+impl<'de> Node<'_, 'de> {
+    fn child(&mut self, key: &str) -> Node<'_, 'de> {
         let place = match (self.place, key) {
             (Place::Root, "metadata") => Place::Metadata,
             (Place::Metadata, "managedFields") => Place::ManagedFields,
@@ -73,16 +76,16 @@ impl Node<'_> {
             (Place::Annotations, LAST_APPLIED) => Place::LastApplied,
             _ => Place::Elsewhere,
         };
-        Self { place, depth: self.depth + 1, ..self }
+        Node { place, depth: self.depth + 1, progress: self.progress }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Node<'_> {
+impl<'de> DeserializeSeed<'de> for Node<'_, 'de> {
     type Value = Json<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
-        self.values.set(self.values.get() + 1);
-        if self.values.get() > MAX_VALUES {
+        self.progress.values += 1;
+        if self.progress.values > MAX_VALUES {
             return Err(D::Error::custom(format_args!("{OVER_LIMIT} of {MAX_VALUES} values")));
         }
         if self.depth > MAX_DEPTH || self.place == Place::LastApplied {
@@ -95,7 +98,7 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
 #[derive(Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'de> Visitor<'de> for Node<'_> {
+impl<'de> Visitor<'de> for Node<'_, 'de> {
     type Value = Json<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -130,7 +133,7 @@ impl<'de> Visitor<'de> for Node<'_> {
         Ok(Json::String(text.to_owned().into()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<Json<'de>, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(self.child(""))? {
             items.push(item);
@@ -138,17 +141,18 @@ impl<'de> Visitor<'de> for Node<'_> {
         Ok(Json::List(items))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
-        let mut members = Vec::new();
+    fn visit_map<A: MapAccess<'de>>(mut self, mut access: A) -> Result<Json<'de>, A::Error> {
+        let first = self.progress.members.len();
         while let Some(Key(key)) = access.next_key()? {
             let child = self.child(&key);
             if child.place == Place::ManagedFields {
                 access.next_value::<IgnoredAny>()?;
             } else {
-                members.push((key, access.next_value_seed(child)?));
+                let value = access.next_value_seed(child)?;
+                self.progress.members.push((key, value));
             }
         }
-        Ok(Json::Map(Map::new(members)))
+        Ok(Json::Map(Map::new(self.progress.members.split_off(first))))
     }
 }
 
