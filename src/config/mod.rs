@@ -73,7 +73,7 @@ pub struct File {
 }
 
 /// A section whose lines are all commented out reads as null.
-fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(section: D) -> Result<T, D::Error> {
+pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(section: D) -> Result<T, D::Error> {
     Ok(Option::deserialize(section)?.unwrap_or_default())
 }
 

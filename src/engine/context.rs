@@ -66,6 +66,12 @@ impl Context<'_> {
         self.review.operation
     }
 
+    /// Whether the object only waits for its finalizers.
+    pub fn is_being_deleted(&self) -> bool {
+        let timestamp = self.object().at("metadata.deletionTimestamp");
+        timestamp.is_present() || timestamp.old().is_present()
+    }
+
     pub fn is_dry_run(&self) -> bool {
         self.review.dry_run
     }

@@ -59,9 +59,9 @@ impl Engine {
         &self.tables
     }
 
-    /// The kind, if a pack in force has a table for it.
-    pub fn kind_of(&self, kind: &GroupVersionKind) -> Option<&Kind> {
-        self.tables.iter().map(|table| &table.kind).find(|known| known.matches(kind))
+    /// The first table in force for a kind.
+    pub fn table_of(&self, kind: &GroupVersionKind) -> Option<&ActiveTable> {
+        self.tables.iter().find(|table| table.kind.matches(kind))
     }
 
     /// What the rules in force look up, each once.

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::stack::Tags;
 use super::well_known::{self, POLICIES};
 use super::yaml::{self, Node};
+use crate::config::or_default;
 use crate::text::quoted;
 
 const API_VERSION: &str = "eksctl.io/v1alpha5";
@@ -90,11 +91,6 @@ struct Iam {
     with_oidc: Option<bool>,
     #[serde(rename = "serviceAccounts")]
     service_accounts: Option<Vec<Account>>,
-}
-
-/// A key whose lines are all commented out reads as null.
-fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(value: D) -> Result<T, D::Error> {
-    Ok(Option::deserialize(value)?.unwrap_or_default())
 }
 
 fn non_empty<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {

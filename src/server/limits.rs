@@ -1,5 +1,7 @@
 //! What one replica takes on at once, so that it stays inside its memory limit.
 
+use std::future::poll_fn;
+use std::pin::pin;
 use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
@@ -7,7 +9,8 @@ use axum::http::StatusCode;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use tokio::sync::{Semaphore, SemaphorePermit};
-use tokio::time::timeout;
+use tokio::task::block_in_place;
+use tokio::time::{Instant, timeout, timeout_at};
 
 pub const MAX_CONNECTIONS: usize = 2048;
 pub const MAX_PROBE_CONNECTIONS: usize = 1280;
@@ -17,6 +20,7 @@ pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_REVIEWS: usize = 512;
+const MAX_HEAVY_REVIEWS: usize = 2;
 /// Parsed JSON values, over all reviews in flight.
 const MAX_VALUES: usize = 600_000;
 
@@ -59,6 +63,7 @@ pub struct Limits {
     ordinary_bytes: Semaphore,
     large_bytes: Semaphore,
     reviews: Semaphore,
+    heavy_reviews: Semaphore,
     values: Semaphore,
 }
 
@@ -75,6 +80,7 @@ impl Limits {
             ordinary_bytes: Semaphore::new(ORDINARY_BYTES),
             large_bytes: Semaphore::new(LARGE_BODIES * max_body as usize),
             reviews: Semaphore::new(MAX_REVIEWS),
+            heavy_reviews: Semaphore::new(MAX_HEAVY_REVIEWS),
             values: Semaphore::new(MAX_VALUES),
         }
     }
@@ -90,6 +96,14 @@ impl Limits {
     /// Room for judging a review of this many values.
     pub fn admit(&self, values: usize) -> Result<[SemaphorePermit<'_>; 2], Rejection> {
         Ok([take(&self.reviews, 1, "reviews")?, take(&self.values, values, "JSON values")?])
+    }
+
+    /// Runs work that may hold a thread for seconds, a few at a time, while other reviews go on.
+    pub async fn run_aside<T>(&self, work: impl Future<Output = T>, deadline: Instant) -> Result<T, Rejection> {
+        let turn = timeout_at(deadline, self.heavy_reviews.acquire()).await;
+        let _turn = turn.map_err(|_| Rejection::Overloaded("heavy reviews"))?;
+        let mut work = pin!(work);
+        Ok(poll_fn(|cx| block_in_place(|| work.as_mut().poll(cx))).await)
     }
 
     async fn read(&self, body: &mut Body) -> Result<Received<'_>, Rejection> {
@@ -133,4 +147,27 @@ fn take<'l>(pool: &'l Semaphore, count: usize, what: &'static str) -> Result<Sem
 /// Lets the client finish sending. One whose connection is reset never gets to read why.
 fn discard(mut body: Body) {
     tokio::spawn(timeout(BODY_TIMEOUT, async move { while let Some(Ok(_)) = body.frame().await {} }));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, mpsc};
+
+    use super::*;
+
+    #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+    async fn heavy_work_leaves_the_only_worker_free_and_waits_its_turn() {
+        let limits = Arc::new(Limits::new(1024));
+        let mut releases = Vec::new();
+        for _ in 0..MAX_HEAVY_REVIEWS {
+            let (limits, (release, released), (start, started)) =
+                (limits.clone(), mpsc::channel::<()>(), mpsc::channel());
+            let blocking = async move { (start.send(()), released.recv()) };
+            tokio::spawn(async move { limits.run_aside(blocking, Instant::now() + IDLE_TIMEOUT).await });
+            started.recv().unwrap();
+            releases.push(release);
+        }
+        let third = tokio::spawn(async move { limits.run_aside(async {}, Instant::now()).await });
+        assert!(matches!(third.await.unwrap(), Err(Rejection::Overloaded(_))));
+    }
 }

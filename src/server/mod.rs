@@ -89,7 +89,7 @@ pub async fn run(engine: Engine, options: Options) -> Result<()> {
     let (address, metrics_address) = (reviews.local_addr()?, probes.local_addr()?);
 
     // Most rules need no cluster, so they are served without one.
-    let cluster = Cluster::connect().await.map_err(|error| format!("no cluster is configured: {error}"));
+    let cluster = Cluster::connect().await.map_err(|error| error.to_string());
     let cache = cluster.as_ref().map(|cluster| Cache::start(cluster, &engine)).unwrap_or_else(|error| {
         tracing::warn!(error, "rules that look objects up will refuse");
         Cache::default()

@@ -51,14 +51,19 @@ impl Server {
             Err(other) => return Err(Rejection::Malformed(other.to_string())),
         };
         let review = &request.review;
-        let kind = self.engine.kind_of(&review.kind);
+        let table = self.engine.table_of(&review.kind);
+        let kind = table.map(|table| &table.kind);
         if let (Some(_), Err(reason)) = (kind, request.check_objects()) {
             return self.refuse(route, &request.envelope, reason, started);
         }
         let _room = self.limits.admit(request.values)?;
 
         let lookups = ClusterLookups { server: self, deadline };
-        let mut decision = self.engine.decide_by(route.pack, route.phase, review, &lookups).await;
+        let decide = || self.engine.decide_by(route.pack, route.phase, review, &lookups);
+        let mut decision = match table {
+            Some(table) if table.heavy => Box::pin(self.limits.run_aside(decide(), deadline)).await?,
+            _ => decide().await,
+        };
         if let Some(kind) = kind.filter(|_| !decision.effects.is_empty()) {
             decision = Box::pin(self.carry_out(decision, route, kind, review, &lookups)).await;
         }

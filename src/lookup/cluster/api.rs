@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use anyhow::anyhow;
 use futures_util::{AsyncBufReadExt, Stream, TryStreamExt};
 use kube::api::{GetParams, ListParams, Patch, PatchParams, WatchParams};
 use kube::core::Request;
@@ -46,7 +47,7 @@ impl From<kube::Error> for Error {
     fn from(error: kube::Error) -> Self {
         match error {
             kube::Error::Api(status) => Self::Refused { code: status.code, message: status.message },
-            other => Self::Unreachable(anyhow::anyhow!("{}", anyhow::Error::new(other).root_cause())),
+            other => Self::Unreachable(anyhow!("{}", anyhow::Error::new(other).root_cause())),
         }
     }
 }
@@ -97,7 +98,9 @@ pub struct Cluster {
 impl Cluster {
     /// Finds the cluster through `KUBECONFIG` or the service account, without calling it.
     pub async fn connect() -> anyhow::Result<Self> {
-        Ok(Self { client: kube::Client::try_default().await?, versions: Arc::default() })
+        // kube's message already holds its causes.
+        let client = kube::Client::try_default().await.map_err(|error| anyhow!("no cluster is configured: {error}"))?;
+        Ok(Self { client, versions: Arc::default() })
     }
 
     pub fn client(&self) -> &kube::Client {

@@ -116,10 +116,9 @@ fn is_selected(cx: &Context) -> bool {
 
 /// Crossplane must always be able to add its own annotations and to remove its finalizer.
 fn needs_review(cx: &Context) -> bool {
-    let deletion = cx.object().at("metadata.deletionTimestamp");
     let annotations = [SELECTOR, POOLS, STANDARD_LB, MARKER].map(|key| cx.annotation(key));
     let is_changed = || annotations.iter().chain([&cx.spec()]).any(|field| field.has_changed(&Shape::Any));
-    cx.operation() == Operation::Create || (deletion.is_absent() && deletion.old().is_absent() && is_changed())
+    cx.operation() == Operation::Create || (!cx.is_being_deleted() && is_changed())
 }
 
 /// The field that puts the deployment in Complete mode, if it is.

@@ -58,8 +58,7 @@ pub const GUARD: Rule = Rule::new(
 fn deployed_template(cx: &Context) -> Option<Template> {
     let (object, old) = (cx.object(), cx.spec().old());
     let is_role_stack = is_role_stack_name(old.get("name").text()) || old.get("tags").get(ACCOUNT_TAG).is_present();
-    let is_being_deleted = [object, object.old()].iter().any(|side| side.at("metadata.deletionTimestamp").is_present());
-    if !is_role_stack || is_being_deleted || !object.get("spec").has_changed(&Shape::Any) {
+    if !is_role_stack || cx.is_being_deleted() || !object.get("spec").has_changed(&Shape::Any) {
         return None;
     }
     let observed = object.old().at("status.atProvider.templateBody").non_empty();

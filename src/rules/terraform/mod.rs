@@ -8,7 +8,7 @@ use super::PROTECT;
 use crate::config::PackName;
 use crate::engine::{CREATE_UPDATE, Context, DELETE, Field, Kind, Pack, Table, UPDATE};
 
-pub const PACK: Pack = Pack::new(PackName::Terraform, &[TABLE]);
+pub const PACK: Pack = Pack { heavy: true, ..Pack::new(PackName::Terraform, &[TABLE]) };
 
 const TABLE: Table = Table {
     kind: Kind::new("infra.contrib.fluxcd.io", "v1alpha2", "Terraform", "terraforms"),
@@ -33,11 +33,6 @@ fn has_protection(object: Field) -> bool {
     object.label(PROTECT).text() == "true" || object.annotation(PROTECT).text() == "true"
 }
 
-fn is_being_deleted(cx: &Context) -> bool {
-    let timestamp = cx.object().at("metadata.deletionTimestamp");
-    timestamp.is_present() || timestamp.old().is_present()
-}
-
 /// The id of the plan that waits for approval.
 fn pending_plan<'r>(cx: &'r Context) -> Option<&'r str> {
     cx.object().old().at("status.plan.pending").non_empty()
@@ -53,7 +48,7 @@ struct Release<'r> {
 impl<'r> Release<'r> {
     fn of(cx: &'r Context) -> Option<Self> {
         let (spec, plan_id) = (cx.spec(), pending_plan(cx)?);
-        if is_being_deleted(cx) || !releases(spec, plan_id) || releases(spec.old(), plan_id) {
+        if cx.is_being_deleted() || !releases(spec, plan_id) || releases(spec.old(), plan_id) {
             return None;
         }
         let field = spec.get(if spec.get("force").is_true() { "force" } else { "approvePlan" });

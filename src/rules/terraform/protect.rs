@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Release, has_protection, is_being_deleted, is_protected, pending_plan};
+use super::{Release, has_protection, is_protected, pending_plan};
 use crate::engine::{Field, Hook, Rule, Shape};
 use crate::rules::{ALLOW_DESTROY, PROTECT};
 use crate::text;
@@ -12,7 +12,7 @@ pub const BYPASS: Rule = Rule::new(
     "A protected object cannot gain `approvePlan: auto`, `force`, `backendConfig.disable`, `cloud` or a \
      `storeReadablePlan` other than `json`, and can approve only the plan that is pending, by its whole id.",
     |cx| {
-        if !is_protected(cx) || is_being_deleted(cx) {
+        if !is_protected(cx) || cx.is_being_deleted() {
             return Ok(());
         }
         let was_protected = has_protection(cx.object().old());
@@ -94,7 +94,7 @@ pub const INPUTS: Rule = Rule::new(
      be applied under it. An unprotected object gets a warning if the same request approves a plan.",
     |cx| {
         let (spec, protected) = (cx.spec(), is_protected(cx));
-        if is_being_deleted(cx) || is_neutral(spec.get("approvePlan")) || !(protected || Release::of(cx).is_some()) {
+        if cx.is_being_deleted() || is_neutral(spec.get("approvePlan")) || !(protected || Release::of(cx).is_some()) {
             return Ok(());
         }
         let keys: BTreeSet<_> = spec.members().chain(spec.old().members()).map(|(key, _)| key).collect();
