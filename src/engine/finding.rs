@@ -62,7 +62,7 @@ pub struct Finding {
     pub path: Path,
     pub problem: String,
     pub remedy: String,
-    /// A hash of the values that decided it. `None` if the old object is no excuse.
+    /// A hash of the problem and the values that decided it. `None` if the old object is no excuse.
     pub(super) evidence: Option<u64>,
     pub(super) missing_reference: bool,
     pub(super) rests_on_cache: bool,

@@ -46,7 +46,7 @@ pub(super) fn waive_preexisting(findings: &mut [Finding], mut old: Vec<Finding>)
 
 fn is_same_violation(new: &Finding, old: &Finding) -> bool {
     new.evidence.is_some()
-        && (new.rule, new.evidence, &new.problem) == (old.rule, old.evidence, &old.problem)
+        && (new.rule, new.evidence) == (old.rule, old.evidence)
         && new.path.keys().eq(old.path.keys())
 }
 

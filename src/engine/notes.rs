@@ -69,6 +69,7 @@ impl Notes {
 impl Noted {
     fn finish(self) -> Finding {
         let Self { mut finding, value } = self;
+        finding.evidence = finding.evidence.map(|values| hash((values, &finding.problem)));
         if let Some(value) = value.filter(|value| !finding.problem.contains(value)) {
             finding.problem = format!("{} (found {value})", finding.problem);
         }

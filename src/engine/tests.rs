@@ -43,6 +43,12 @@ const OWNER_OPEN: Rule = Rule::new("capa.owner-open", "", |cx| {
     Ok(())
 })
 .looks_up(const { &[&OWNERS] });
+const NO_NOTE: Rule = Rule::new("capa.no-note", "", |cx| {
+    if let Some(note) = cx.spec().get("note").present() {
+        note.deny("must be absent", "Remove it.").decided_by(&[]);
+    }
+    Ok(())
+});
 const CRASH: Rule = Rule::new("capa.crash", "", |cx| {
     assert!(cx.spec().get("crash").is_absent());
     Ok(())
@@ -52,7 +58,13 @@ const TABLE: Table = Table {
     kind: WIDGET,
     root: "spec",
     mutate: &[DEFAULT_SIZE.on(CREATE_UPDATE), COPY_SIZE.on(CREATE_UPDATE)],
-    validate: &[CRASH.on(CREATE), SIZE_REQUIRED.on(CREATE), PORTS.on(CREATE_UPDATE), OWNER_OPEN.on(CREATE_UPDATE)],
+    validate: &[
+        CRASH.on(CREATE),
+        NO_NOTE.on(UPDATE),
+        SIZE_REQUIRED.on(CREATE),
+        PORTS.on(CREATE_UPDATE),
+        OWNER_OPEN.on(CREATE_UPDATE),
+    ],
 };
 
 /// A cache and a cluster that may disagree.
@@ -213,6 +225,12 @@ fn an_update_is_denied_only_for_what_it_introduces() {
 
     let strict = Trial { config: json!({"leniency": {"enabled": false}}), ..trial };
     assert_eq!(strict.validate(ports(json!([80]))), ["denial capa.ports spec.ports[0]"]);
+}
+
+#[test]
+fn a_value_that_did_not_decide_a_violation_may_change() {
+    let trial = Trial::update_of(json!({"spec": {"note": "a"}}));
+    assert_eq!(trial.validate(json!({"spec": {"note": "b"}})), ["warning capa.no-note spec.note"]);
 }
 
 #[test]
