@@ -42,20 +42,35 @@ fn review_agrees_with_the_api_server_on_the_samples() {
 
 #[test]
 #[ignore = "needs upstream's data"]
-fn review_agrees_with_the_api_server_on_the_cases() {
-    for folder in ["capa", "capa-ignition", "giantswarm", "terraform", "arm", "irsa"] {
-        let files = yaml_files(&upstream(&format!("cases/{folder}")));
-        let cases: Vec<_> =
-            files.iter().flat_map(|file| items(&read_documents(file)[0]).cloned().collect::<Vec<_>>()).collect();
-        let stage = Stage::new(config(folder, &cases));
-        let compared = cases.iter().filter(|case| stage.agrees(case)).count();
-        println!("{folder}: {compared} of {} cases reach the webhook, and agree", cases.len());
-        assert!(compared * 4 > cases.len() * 3);
-    }
+fn review_agrees_with_the_api_server_on_the_capa_cases() {
+    ["capa", "capa-ignition"].into_iter().for_each(play);
+}
+
+#[test]
+#[ignore = "needs upstream's data"]
+fn review_agrees_with_the_api_server_on_the_giantswarm_cases() {
+    play("giantswarm");
+}
+
+#[test]
+#[ignore = "needs upstream's data"]
+fn review_agrees_with_the_api_server_on_the_other_cases() {
+    ["terraform", "arm", "irsa"].into_iter().for_each(play);
+}
+
+fn play(folder: &str) {
+    let files = yaml_files(&upstream(&format!("cases/{folder}")));
+    let lists: Vec<_> = files.iter().flat_map(|file| read_documents(file)).collect();
+    let cases: Vec<_> = lists.iter().flat_map(items).collect();
+    let stage = Stage::new(config(folder));
+    let (compared, left_out): (Vec<&Value>, Vec<_>) = cases.iter().partition(|case| stage.agrees(case));
+    let left_out: Vec<_> = left_out.iter().map(|case| text(&case["name"])).collect();
+    println!("{folder}: {} cases agree, and these cannot be staged: {left_out:?}", compared.len());
+    assert!(left_out.len() * 10 <= cases.len(), "{left_out:#?}");
 }
 
 /// A folder's settings are upstream's flags.
-fn config(folder: &str, cases: &[Value]) -> Value {
+fn config(folder: &str) -> Value {
     let pack = folder.split('-').next().unwrap();
     let mut config = json!({"packs": [pack], "leniency": {"enabled": false}});
     let settings = upstream(&format!("cases/{folder}/settings.yaml"));
@@ -71,7 +86,7 @@ fn config(folder: &str, cases: &[Value]) -> Value {
         };
     }
     if pack == "terraform" {
-        config[pack]["namespaces"] = json!([cases[0]["object"]["metadata"]["namespace"]]);
+        config[pack]["namespaces"] = json!(["default"]);
     }
     config
 }
@@ -86,7 +101,6 @@ impl Stage {
     fn new(mut config: Value) -> Self {
         config["exempt"] = json!({"groups": ["system:masters"]});
         let rig = Rig::with(&config).start_after(|cluster| {
-            items(&config["terraform"]["namespaces"]).for_each(|namespace| cluster.namespace(text(namespace)));
             cluster
                 .kubectl(&format!("create clusterrolebinding all --clusterrole=cluster-admin --group={REQUESTERS}"))
                 .admitted();
