@@ -4,13 +4,13 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
-use super::report::{Entry, Output, Report, Request};
-use super::review::{Judge, Requester};
-use crate::engine::{Edit, Engine, Finding, Json, Kind, Operation, Phase, Severity};
+use super::report::{Entry, Report, Request};
+use super::review::{Judge, Shared, judges};
+use crate::engine::{Edit, Engine, Finding, Json, Kind, Operation, Severity};
 use crate::lookup::cluster::{Cluster, Error, Listing, Live};
 use crate::lookup::files::Files;
-use crate::manifests::{Identity, Problem};
-use crate::{config, rules};
+use crate::manifests::{CRD, Identity, Problem};
+use crate::rules;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,23 +31,18 @@ pub struct Args {
     namespace: Option<String>,
 
     #[command(flatten)]
-    requester: Requester,
-
-    #[command(flatten)]
-    output: Output,
-
-    #[command(flatten)]
-    config: config::Flags,
+    shared: Shared,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let mut config = args.config.load()?;
+    let Shared { requester, output, config } = args.shared;
+    let mut config = config.load()?;
     config.leniency.enabled = false;
     let engine = Engine::new(rules::PACKS, config)?;
     super::block_on(async {
         let cluster = Cluster::connect().await?;
         let live = Live { cluster: &cluster, config: engine.config() };
-        let judge = Judge::new(&engine, Files::new(&engine, Vec::new(), Some(live)), &args.requester);
+        let judge = Judge::new(&engine, Files::new(&engine, Vec::new(), Some(live)), &requester);
         let mut kinds = kinds(&engine, args.as_new);
         kinds.retain(|kind| kind.namespaced || args.namespace.is_none());
 
@@ -71,24 +66,22 @@ pub(super) fn run(args: Args) -> Result<Exit> {
             for (done, text) in stored.iter().enumerate() {
                 show(format!("judged {done} of {}", stored.len()));
                 match Json::parse(text) {
-                    Ok(object) => entries.push(audit(object, &judge, args.as_new, args.output.shows_objects()).await),
+                    Ok(object) => entries.push(audit(object, &judge, args.as_new, output.shows_objects()).await),
                     Err(error) => problems.push(unreadable(&kind, &error)),
                 }
             }
             progress.inc(1);
         }
         progress.finish_and_clear();
-        args.output.print(&Report::new(&entries, &problems))
+        output.print(&Report::new(&entries, &problems))
     })
 }
 
 /// The kinds that have a rule to run, each once.
 fn kinds(engine: &Engine, as_new: bool) -> Vec<Kind> {
-    let runs = |operation: &Operation| *operation == Operation::Update || as_new && *operation == Operation::Create;
     let mut kinds: Vec<Kind> = Vec::new();
     for table in engine.tables() {
-        let mut rules = Phase::BOTH.into_iter().flat_map(|phase| table.rules(phase));
-        if rules.any(|active| active.binding.operations.iter().any(runs)) {
+        if judges(table, Operation::Update) || as_new && judges(table, Operation::Create) {
             match kinds.iter_mut().find(|kind| kind.in_any_version() == table.kind.in_any_version()) {
                 Some(kind) => kind.version = kind.version.or(table.kind.version),
                 None => kinds.push(table.kind),
@@ -119,7 +112,7 @@ async fn audit(object: Json<'_>, judge: &Judge<'_>, as_new: bool, with_object: b
         verdict.defaults.extend(on_creation.defaults);
     }
     // The cluster has applied the defaults of its own CRDs, whichever release they are from.
-    verdict.defaults.retain(|edit| edit.rule != crate::manifests::CRD);
+    verdict.defaults.retain(|edit| edit.rule != CRD);
     verdict.findings.extend(verdict.defaults.iter().map(lacks_default));
     Entry {
         api_version: object.text_at("apiVersion").unwrap_or_default().into(),

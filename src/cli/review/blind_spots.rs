@@ -1,8 +1,8 @@
 //! What the cluster would judge and manifests do not show.
 
-use super::known::Known;
+use super::known::{Known, judges};
 use crate::config::PackName;
-use crate::engine::{ActiveTable, Finding, Operation, Phase, Review, Severity};
+use crate::engine::{ActiveTable, Finding, Review, Severity};
 use crate::manifests::{Identity, field, is_stored, kind_of};
 use crate::rules::kinds::capi;
 use crate::text;
@@ -65,11 +65,6 @@ fn plan(review: &Review, identity: &Identity, known: &Known) -> Option<Finding> 
 
 fn changes(review: &Review, path: &str) -> bool {
     review.object.as_ref().is_some_and(|object| object.at(path) != review.old.as_ref().and_then(|old| old.at(path)))
-}
-
-fn judges(table: &ActiveTable, operation: Operation) -> bool {
-    let mut rules = Phase::BOTH.into_iter().flat_map(|phase| table.rules(phase));
-    rules.any(|active| active.binding.operations.contains(&operation))
 }
 
 fn unchecked(rule: &'static str, path: &str, problem: &str, remedy: &str) -> Finding {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::config::PackName;
-use crate::engine::{ActiveTable, Engine, Kind, Phase};
+use crate::engine::{ActiveTable, Engine, Kind, Operation, Phase};
 use crate::manifests::Identity;
 use crate::rules::PACKS;
 
@@ -65,6 +65,12 @@ impl<'a> Known<'a> {
         }
         Ok(self.looked_up.iter().filter(|kind| names.iter().any(|name| is_called(kind, name))).copied().collect())
     }
+}
+
+/// Whether the table has a rule in force for the operation.
+pub fn judges(table: &ActiveTable, operation: Operation) -> bool {
+    let mut rules = Phase::BOTH.into_iter().flat_map(|phase| table.rules(phase));
+    rules.any(|active| active.binding.operations.contains(&operation))
 }
 
 fn is_called(kind: &Kind, name: &str) -> bool {

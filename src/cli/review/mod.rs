@@ -20,8 +20,10 @@ use crate::lookup::cluster::{Cluster, Live};
 use crate::lookup::files::Files;
 use crate::{config, manifests, rules};
 use input::{Input, Namespace};
-pub(super) use judge::{Judge, Requester};
+pub(super) use judge::Judge;
+use judge::Requester;
 use known::Known;
+pub(super) use known::judges;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,20 +62,28 @@ pub struct Args {
     namespace: Option<String>,
 
     #[command(flatten)]
-    requester: Requester,
+    shared: Shared,
+}
+
+// The flags that `audit` has too.
+#[derive(clap::Args)]
+pub(super) struct Shared {
+    #[command(flatten)]
+    pub requester: Requester,
 
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
 
     #[command(flatten)]
-    config: config::Flags,
+    pub config: config::Flags,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let from_stdin =
         [&args.paths, &args.old, &args.objects].map(|paths| paths.iter().any(|path| path == Path::new("-")));
     ensure!(from_stdin.iter().filter(|reads| **reads).count() < 2, "standard input can be read only once");
-    let engine = Engine::new(rules::PACKS, args.config.load()?)?;
+    let Shared { requester, output, config } = args.shared;
+    let engine = Engine::new(rules::PACKS, config.load()?)?;
     let known = Known::new(&engine);
     let mut complete = known.looked_up_kinds(&args.complete)?;
     super::block_on(async {
@@ -93,16 +103,16 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
 
         let live = cluster.as_ref().map(|cluster| Live { cluster, config: engine.config() });
-        let mut judge = Judge::new(&engine, Files::new(&engine, complete, live), &args.requester);
+        let mut judge = Judge::new(&engine, Files::new(&engine, complete, live), &requester);
         let plan = plan::Plan::new(&input, &known, cluster.as_ref(), &mut judge).await?;
-        let entries = plan.carry_out(&known, &mut judge, args.output.shows_objects()).await;
-        let exit = args.output.print(&Report::new(&entries, &input.problems))?;
+        let entries = plan.carry_out(&known, &mut judge, output.shows_objects()).await;
+        let exit = output.print(&Report::new(&entries, &input.problems))?;
         if !input.problems.is_empty() && !input.old.is_empty() {
             eprintln!("infragate: deletions are not judged until all input can be read");
         } else if entries.is_empty() && exit == Exit::Fine {
             // A renderer that fails in a pipe leaves just this.
             eprintln!("infragate: warning: the input holds no objects");
-            return Ok(if args.output.strict { Exit::Finding } else { Exit::Fine });
+            return Ok(if output.strict { Exit::Finding } else { Exit::Fine });
         }
         Ok(exit)
     })

@@ -46,8 +46,8 @@ impl Verdict {
         for finding in items(&report["objects"]).flat_map(|object| items(&object["findings"])) {
             let rule = text(&finding["rule"]);
             match text(&finding["severity"]) {
-                "denial" => drop(verdict.denials.insert(rule.into())),
-                "warning" => drop(verdict.warnings.insert(rule.into())),
+                "denial" => verdict.denials.extend([rule.into()]),
+                "warning" => verdict.warnings.extend([rule.into()]),
                 _ => assert!(rule.starts_with("review."), "{report:#}"),
             }
         }
@@ -107,7 +107,7 @@ fn content(object: &Value) -> BTreeSet<(String, String)> {
             Value::Object(members) => members.iter().map(|(key, value)| (format!("{path}.{key}"), value)).collect(),
             Value::Array(items) => items.iter().enumerate().map(|(at, item)| (format!("{path}[{at}]"), item)).collect(),
             Value::Null => return,
-            scalar => return drop(fields.insert((path, scalar.to_string()))),
+            scalar => return fields.extend([(path, scalar.to_string())]),
         };
         fields.insert((path, "present".into()));
         children.into_iter().for_each(|(path, child)| flatten(path, child, fields));
