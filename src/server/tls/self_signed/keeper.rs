@@ -21,8 +21,6 @@ use super::keyring::{Keyring, Wanted};
 use super::{FIELD_MANAGER, Serving, registration};
 use crate::lookup::cluster::Error;
 
-/// How long every API server gets to learn of a new CA before anything depends on it.
-const SETTLING: Duration = Duration::from_secs(60);
 const PATIENCE: Duration = Duration::from_secs(10);
 const RETRY: Duration = Duration::from_secs(1);
 /// Keeps a fight with another writer of `caBundle` from spinning.
@@ -70,7 +68,7 @@ impl Keeper {
         loop {
             let outcome = timeout(PATIENCE, self.reconcile()).await.unwrap_or_else(|_| Err(Error::Timeout.into()));
             let pause = match outcome {
-                Ok(()) => self.settling() / 4,
+                Ok(()) => self.keyring.settling() / 4,
                 Err(error) if is_lost_race(&error) => {
                     sleep(BREATHER).await;
                     continue;
@@ -100,7 +98,7 @@ impl Keeper {
         let stored = Keyring::read(&secret.data.take().unwrap_or_default());
         // A wiped Secret is filled again from memory: a new CA would have no overlap.
         let known = if stored == Keyring::default() { &self.keyring } else { &stored };
-        let settled = self.published.as_ref().filter(|(_, since)| since.elapsed() >= self.settling());
+        let settled = self.published.as_ref().filter(|(_, since)| since.elapsed() >= self.keyring.settling());
         let next = known.clone().renewed(&self.wanted, settled.map(|(authority, _)| authority), Timestamp::now())?;
         if next != stored {
             secret.data = Some(next.write());
@@ -143,12 +141,6 @@ impl Keeper {
             self.published = signer.map(|authority| (authority.clone(), Instant::now()));
         }
         Ok(())
-    }
-
-    /// A short-lived certificate gets less, so that it fits into its last third.
-    fn settling(&self) -> Duration {
-        let sixth = self.keyring.serving.as_ref().map(|pair| pair.certificate.lifetime().unsigned_abs() / 6);
-        sixth.map_or(SETTLING, |sixth| sixth.min(SETTLING))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Released versions read each other's Secrets, so the keys below never change their meaning.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
@@ -64,6 +65,13 @@ impl Keyring {
 
     pub fn bundle(&self) -> String {
         self.authorities.iter().map(|authority| authority.pem.as_str()).collect()
+    }
+
+    /// How long API servers get to learn of a new CA before it signs. It has to fit into the last third of both
+    /// lifetimes, however short they are.
+    pub fn settling(&self) -> Duration {
+        let sixths = self.signer.iter().chain(&self.serving).map(|pair| pair.certificate.lifetime().unsigned_abs() / 6);
+        sixths.fold(Duration::from_secs(60), Duration::min)
     }
 
     /// The next step of rotation, which is the same keyring when nothing is due.

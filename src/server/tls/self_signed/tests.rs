@@ -80,6 +80,15 @@ fn a_ca_that_cannot_be_published_signs_only_once_the_old_certificate_has_expired
 }
 
 #[test]
+fn settling_fits_the_shorter_lifetime_when_the_settings_change() {
+    let brief = Wanted { ca_lifetime: SignedDuration::from_secs(60), ..wanted(HOST) };
+    let brief_ca = Keyring { signer: None, ..fresh() }.renewed(&brief, None, START).unwrap();
+    let brief_certificate = Keyring { signer: None, ..Keyring::default().renewed(&brief, None, START).unwrap() };
+    let brief_certificate = brief_certificate.renewed(&wanted(HOST), None, START).unwrap();
+    assert_eq!([fresh(), brief_ca, brief_certificate].map(|keyring| keyring.settling().as_secs()), [60, 10, 10]);
+}
+
+#[test]
 fn a_cluster_that_slept_past_every_expiry_recovers_in_one_step() {
     let woken = step(&fresh(), day(1000));
     assert_eq!(woken.authorities.len(), 1);
