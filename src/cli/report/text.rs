@@ -83,6 +83,7 @@ fn locate<'a>(group: Group<'a>, place: Option<&Place>, subject: Option<String>) 
     let Some((line, span)) = place.excerpt() else {
         return group.element(origin).elements(subject.map(|subject| Level::NOTE.message(subject)));
     };
+    let line = line.replace('\t', " ");
     let [before, marked, after] = [&line[..span.start], &line[span.clone()], &line[span.end..]].map(printable);
     // A snippet works out the column by itself, which goes wrong once the line is cut or escaped.
     if before.chars().count() + 1 != place.column() {
