@@ -517,8 +517,8 @@ packs:
     - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
   - kind: {"name":"AWSClusterTemplate","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsclustertemplates","scope":"Namespaced"}
     validate:
-    - {"rule":"policy.regions","operations":["CREATE","UPDATE"]}
-    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.regions","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusterclasses","watched":false}]}
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusterclasses","watched":false}]}
   - kind: {"name":"AWSManagedControlPlane","group":"controlplane.cluster.x-k8s.io","version":"*","resource":"awsmanagedcontrolplanes","scope":"Namespaced"}
     validate:
     - {"rule":"policy.required-tags","operations":["CREATE","UPDATE"]}
@@ -526,8 +526,8 @@ packs:
     - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
   - kind: {"name":"AWSManagedControlPlaneTemplate","group":"controlplane.cluster.x-k8s.io","version":"*","resource":"awsmanagedcontrolplanetemplates","scope":"Namespaced"}
     validate:
-    - {"rule":"policy.regions","operations":["CREATE","UPDATE"]}
-    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}
+    - {"rule":"policy.regions","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusterclasses","watched":false}]}
+    - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"],"looksUp":[{"group":"cluster.x-k8s.io","resource":"clusterclasses","watched":false}]}
   - kind: {"name":"AWSMachine","group":"infrastructure.cluster.x-k8s.io","version":"*","resource":"awsmachines","scope":"Namespaced"}
     validate:
     - {"rule":"policy.instance-types","operations":["CREATE","UPDATE"]}

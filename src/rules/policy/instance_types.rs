@@ -1,7 +1,6 @@
 //! Where each kind keeps its instance types, and what it launches when they are unset.
 
 use super::limit::{Limit, Unset};
-use super::origin::CLUSTER_CLASSES;
 use crate::engine::{Binding, CREATE_UPDATE, Context, Field, Outcome, Rule};
 
 const INSTANCE_TYPES: Limit = Limit { noun: "instance type", globs: |policy| &policy.instance_types };
@@ -17,8 +16,6 @@ fn check(cx: &Context, holder: Field, unset: Unset) -> Outcome {
 }
 
 pub const OF_MACHINE: Binding = rule(|cx| check(cx, cx.spec(), Unset::Violates));
-
-pub const OF_MACHINE_TEMPLATE: Binding = OF_MACHINE.rule.looks_up(const { &[&CLUSTER_CLASSES] }).on(CREATE_UPDATE);
 
 pub const OF_BASTION: Binding = rule(|cx| {
     let bastion = cx.spec().get("bastion");

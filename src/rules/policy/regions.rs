@@ -4,7 +4,7 @@ use crate::engine::{Binding, CREATE_UPDATE, Context, Outcome, Rule};
 const REGIONS: Limit = Limit { noun: "region", globs: |policy| &policy.regions };
 
 const fn rule(check: fn(&Context) -> Outcome) -> Binding {
-    let doc = "The region is set, and matches a policy's `regions`. A ClusterClass's template only warns.";
+    let doc = "The region is set, and matches a policy's `regions`. A template that a ClusterClass patches only warns.";
     Rule::new("policy.regions", doc, check).on(CREATE_UPDATE)
 }
 

@@ -73,18 +73,33 @@ cases:
     - policy.required-tags spec.additionalTags[billing.example.com/id]
     warns: [policy.required-tags spec.additionalTags.team, policy.regions spec.region]
 
-- name: a cluster template only warns
+- name: a cluster template that a class patches only warns
   validate: CREATE
-  object: {kind: AWSClusterTemplate, spec: {template: {spec: *wrong}}}
+  given: &classes
+    class:
+      apiVersion: cluster.x-k8s.io/v1beta1
+      kind: ClusterClass
+      metadata: {name: standard, namespace: live-shop}
+      spec:
+        infrastructure: {ref: {kind: AWSClusterTemplate, name: shop}}
+        controlPlane: {ref: {kind: AWSManagedControlPlaneTemplate, name: shop}}
+        patches:
+        - definitions:
+          - selector: {kind: AWSClusterTemplate, matchResources: {infrastructureCluster: true}}
+          - selector: {kind: AWSManagedControlPlaneTemplate, matchResources: {controlPlane: true}}
+  object: &cluster-template {kind: AWSClusterTemplate, spec: {template: {spec: *wrong}}}
   expect: &template-warnings
-    warns: [policy.regions spec.template.spec.region, policy.instance-types spec.template.spec.bastion.instanceType]
+    warns: &both [policy.regions spec.template.spec.region, policy.instance-types spec.template.spec.bastion.instanceType]
 - name: so does a control plane template
   validate: CREATE
-  object:
+  given: *classes
+  object: &control-plane-template
     apiVersion: controlplane.cluster.x-k8s.io/v1beta2
     kind: AWSManagedControlPlaneTemplate
     spec: {template: {spec: *wrong}}
   expect: *template-warnings
+- {name: a cluster template of no class is refused, validate: CREATE, object: *cluster-template, expect: {denies: *both}}
+- {name: so is such a control plane template, validate: CREATE, object: *control-plane-template, expect: {denies: *both}}
 - name: a cluster that is made from one is refused
   validate: CREATE
   object: {metadata: {annotations: {cluster.x-k8s.io/cloned-from-name: standard}}, spec: *wrong}

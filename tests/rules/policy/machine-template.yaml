@@ -7,7 +7,7 @@ given:
     metadata: {name: standard, namespace: shop}
     spec:
       controlPlane: {machineInfrastructure: {ref: {kind: AWSMachineTemplate, name: masters}}}
-      workers: {machineDeployments: [{template: {infrastructure: {ref: {kind: AWSMachineTemplate, name: workers}}}}]}
+      workers: {machineDeployments: [{class: general-1, template: {infrastructure: {ref: {kind: AWSMachineTemplate, name: workers}}}}]}
       patches: [{name: size, definitions: [{selector: {kind: AWSMachineTemplate}}]}]
 
 base:
@@ -30,7 +30,7 @@ cases:
         workers: {machineDeployments: [{infrastructure: {templateRef: {kind: AWSMachineTemplate, name: workers}}}]}
         patches: [{name: size, external: {generatePatchesExtension: size}}]
   expect: *warned
-- name: so does a class that owns the template
+- name: so does an owning class that is out of sight
   validate: CREATE
   given: {class: null}
   object: {metadata: {ownerReferences: [{kind: ClusterClass, name: standard}]}}
@@ -47,6 +47,22 @@ cases:
   validate: CREATE
   given: {class: {spec: {patches: [{name: region, definitions: [{selector: {kind: AWSClusterTemplate}}]}]}}}
   expect: *refused
+- name: so is one whose owner patches nothing
+  validate: CREATE
+  given: {class: {spec: {patches: null}}}
+  object: {metadata: {ownerReferences: [{kind: ClusterClass, name: standard}]}}
+  expect: *refused
+- name: so is one that the patches for its kind do not select
+  validate: CREATE
+  given: &selective
+    class:
+      spec:
+        patches:
+        - definitions:
+          - selector: {kind: AWSMachineTemplate, matchResources: {machineDeploymentClass: {names: [general-*]}}}
+  object: {metadata: {name: masters}}
+  expect: *refused
+- {name: a pattern selects a class of workers, validate: CREATE, given: *selective, expect: *warned}
 - name: a failed look-up is not taken for no class
   validate: CREATE
   failing: [ClusterClass]
