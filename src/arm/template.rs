@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use serde::de::IgnoredAny;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::json::{Node, Object};
@@ -18,6 +19,10 @@ pub enum Unreadable {
     Empty,
     #[error("is not plain JSON ({0}): remove any comments, and compile Bicep with `az bicep build`")]
     NotJson(serde_json::Error),
+    #[error("is a log or other text, not a JSON template: {GENERATE}, or compile Bicep with `az bicep build`")]
+    Text,
+    #[error("is a Terraform plan or state file, not an ARM template: {GENERATE}")]
+    Terraform,
     #[error("is a parameters file, not a template: {GENERATE}")]
     Parameters,
     #[error("is a cluster definition, not a template: {GENERATE} from it")]
@@ -43,9 +48,13 @@ impl<'t> Template<'t> {
         if text.trim().is_empty() {
             return Err(Unreadable::Empty);
         }
-        let Node::Object(mut root) = Node::parse(text).map_err(Unreadable::NotJson)? else {
+        let Node::Object(mut root) = Node::parse(text).map_err(|error| identify_text(text, error))? else {
             return Err(Unreadable::NotATemplate);
         };
+        // A state's `resources` have a type and a name too, and it would be printed with its secrets.
+        if root.get("terraform_version").is_some() {
+            return Err(Unreadable::Terraform);
+        }
         let Some(nodes) = root.get_mut(RESOURCES).and_then(Node::as_list_mut).map(mem::take) else {
             return Err(identify(&root));
         };
@@ -68,6 +77,13 @@ impl<'t> Template<'t> {
     pub(super) fn remove_outputs(&mut self) {
         self.root.remove(OUTPUTS);
     }
+}
+
+/// Tells a template with a flaw from text that never was one.
+fn identify_text(text: &str, error: serde_json::Error) -> Unreadable {
+    let is_object = |line: &str| line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
+    let is_log = text.lines().take(2).filter(|line| is_object(line)).count() == 2;
+    if is_log || !text.trim_start().starts_with(['{', '/']) { Unreadable::Text } else { Unreadable::NotJson(error) }
 }
 
 /// Recognises the files that lie beside a template.

@@ -12,11 +12,11 @@ use crate::text;
 pub enum Unreadable {
     #[error("is empty")]
     Empty,
-    #[error("is not JSON (line {line}, column {column})")]
+    #[error("is not JSON (line {line}, column {column}), but perhaps a log or the text that `plan` prints")]
     NotJson { line: usize, column: usize },
     #[error("ends before its JSON does")]
     CutShort,
-    #[error("is not one JSON object: more follows on line {0}")]
+    #[error("is not one JSON object: more follows on line {0}, as in the log that `plan -json` prints")]
     Trailing(usize),
     #[error("is a log, with one JSON object a line, such as `plan -json` prints")]
     Log,

@@ -186,7 +186,7 @@ fn each_unreadable_input_is_named_and_none_is_quoted() {
         (secret(r#"{"format_version": "S", "planned_values": {}}"#), "not a plan"),
         (secret(r#"{"format_version": "1.2", "resource_changes": "S"}"#), "not a plan"),
         (secret("{\"@level\": \"S\"}\n{\"@level\": \"info\"}"), "is a log"),
-        (format!("{}\n{SECRET}", plan_of(&[])), "more follows on line 2"),
+        (format!("{}\n{SECRET}", plan_of(&[])), "more follows on line 2, as in the log"),
         (secret(r#"{"format_version": "1.0", "values": "S"}"#), "is a state file"),
         (secret(r#"{"version": 4, "lineage": "S"}"#), "is a state file"),
         (secret(r#"{"lineage": "", "encrypted_data": "S"}"#), "is an encrypted"),
