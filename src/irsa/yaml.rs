@@ -12,17 +12,19 @@ const MAX_EXPANDED_BYTES: usize = 16 * 1024 * 1024;
 /// Twice what a role's template needs, and little enough for a worker thread's stack.
 const MAX_DEPTH: usize = 32;
 
+/// A template, in which `Y` or `on` is far likelier a name than a boolean.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, serde_saphyr::Error> {
-    serde_saphyr::from_str_with_options(text, options())
+    serde_saphyr::from_str_with_options(text, options(true))
 }
 
-/// Every document that is not empty.
+/// Every document that is not empty, with the booleans of YAML 1.1, as eksctl reads them.
 pub fn parse_all<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, serde_saphyr::Error> {
-    serde_saphyr::from_multiple_with_options(text, options())
+    serde_saphyr::from_multiple_with_options(text, options(false))
 }
 
-fn options() -> Options {
+fn options(strict_booleans: bool) -> Options {
     serde_saphyr::options! {
+        strict_booleans: strict_booleans,
         // An AWS account id may start with 0.
         leading_zero_numbers_as_strings: true,
         // An error must not quote a file that was named by mistake, such as a kubeconfig.
@@ -45,10 +47,15 @@ impl<'de> Deserialize<'de> for Node {
         let Tagged(Untagged(value), tag) = Tagged::deserialize(deserializer)?;
         Ok(Self(match tag.as_deref().and_then(|tag| tag.strip_prefix('!')) {
             None | Some("") => value,
-            Some("Ref") => json!({"Ref": value}),
-            Some(function) => json!({format!("Fn::{function}"): value}),
+            Some("Ref") => json!({"Ref": argument(value)}),
+            Some(function) => json!({format!("Fn::{function}"): argument(value)}),
         }))
     }
+}
+
+/// A scalar with a tag is text, whatever it looks like.
+fn argument(value: Value) -> Value {
+    if value.is_number() || value.is_boolean() { value.to_string().into() } else { value }
 }
 
 struct Untagged(Value);
@@ -125,6 +132,14 @@ mod tests {
             json!({"Fn::Join": ["-", [
                 {"Ref": "Env"}, {"Fn::GetAZs": ""}, {"Fn::Transform": {"Name": {"Fn::Sub": "x"}}}, "5"
             ]]})
+        );
+    }
+
+    #[test]
+    fn names_that_look_like_booleans_or_numbers_stay_text() {
+        assert_eq!(
+            read("[!Ref Y, !Ref 123, !Sub true, !FindInMap [M, on, N], off]"),
+            json!([{"Ref": "Y"}, {"Ref": "123"}, {"Fn::Sub": "true"}, {"Fn::FindInMap": ["M", "on", "N"]}, "off"])
         );
     }
 
