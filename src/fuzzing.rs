@@ -32,7 +32,7 @@ impl Lookups for EmptyCluster {
 pub fn review(body: &[u8]) {
     let request = match Request::parse(body, Timestamp::UNIX_EPOCH) {
         Ok(request) if request.check_objects().is_ok() => request,
-        Err(Malformed::Answerable(envelope, reason)) => return drop(envelope.refuse(&reason).expect("a refusal")),
+        Err(Malformed::Answerable(envelope, reason)) => return drop(envelope.refuse(400, &reason).expect("a refusal")),
         _ => return,
     };
     for phase in Phase::BOTH {

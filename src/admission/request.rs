@@ -23,14 +23,15 @@ pub struct Request<'a> {
     pub review: Review<'a>,
     /// How many JSON values the review holds.
     pub values: usize,
+    /// Whether both objects were within the limit of values. If not, no rule can judge them.
+    pub is_whole: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum Malformed<'a> {
     #[error("not an AdmissionReview: {0}")]
     NotAReview(String),
-    #[error("{0}")]
-    TooLarge(String),
+
     /// It has a uid, so it can be refused in an AdmissionReview.
     #[error("malformed AdmissionReview: {1}")]
     Answerable(Envelope<'a>, String),
@@ -87,12 +88,13 @@ impl<'a> Request<'a> {
             now,
         };
         let values = object.iter().chain(&old_object).map(|document| document.values).sum();
+        let is_whole = object.iter().chain(&old_object).all(Document::is_whole);
         review.object = object.filter(|_| operation != Operation::Delete).map(|document| document.json);
         review.old = old_object.filter(|_| operation != Operation::Create).map(|document| document.json);
         if review.namespace.is_empty() {
             review.namespace = review.subject().text_at("metadata.namespace").unwrap_or_default().to_owned().into();
         }
-        Ok(Self { envelope: Envelope { api_version, uid }, review, values })
+        Ok(Self { envelope: Envelope { api_version, uid }, review, values, is_whole })
     }
 
     /// Checks that the request has the objects which its operation implies.
@@ -122,9 +124,7 @@ impl<R> Wire<'_, R> {
 /// Reads the text again, for no more than it takes to answer.
 fn diagnose<'a>(text: &'a str, error: &serde_json::Error) -> Malformed<'a> {
     let shown = |error: &dyn ToString| text::printable(&text::shortened(&error.to_string())).into_owned();
-    if Document::is_over_limit(error) {
-        return Malformed::TooLarge(shown(error));
-    }
+
     let wire: Wire<OnlyUid> = match serde_json::from_str(text) {
         Ok(wire) => wire,
         Err(error) => return Malformed::NotAReview(shown(&error)),

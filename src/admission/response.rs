@@ -67,8 +67,8 @@ impl Request<'_> {
 
 impl Envelope<'_> {
     /// Refuses a review that could not be judged.
-    pub fn refuse(&self, reason: &str) -> serde_json::Result<Vec<u8>> {
-        let status = Status::failure(&defused(reason), "BadRequest").with_code(400);
+    pub fn refuse(&self, code: u16, reason: &str) -> serde_json::Result<Vec<u8>> {
+        let status = Status::failure(&defused(reason), "BadRequest").with_code(code);
         self.write(Response { uid: &self.uid, status: Some(status), ..Response::default() })
     }
 

@@ -4,49 +4,56 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::json::{Json, Map};
 
 /// Anything nested deeper stays unparsed: the API server stores 10,000 levels.
 const MAX_DEPTH: usize = 48;
-/// Bounds the memory of one tree, which can be many times that of its text.
-const MAX_VALUES: usize = 200_000;
-const OVER_LIMIT: &str = "the object has more than the limit";
+/// Bounds the memory of a tree that a client sends, which can be many times that of its text.
+pub const MAX_VALUES: usize = 200_000;
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// An object without its `managedFields`.
+/// An object in a review, without its `managedFields`.
 #[derive(Debug)]
 pub struct Document<'a> {
     pub json: Json<'a>,
-    /// How many values were parsed.
+    /// How many values were parsed. Past [`MAX_VALUES`] the rest is left out.
     pub values: usize,
 }
 
-impl Document<'_> {
-    pub fn is_over_limit(error: &serde_json::Error) -> bool {
-        error.to_string().starts_with(OVER_LIMIT)
+impl<'a> Document<'a> {
+    fn read<'de: 'a, D: Deserializer<'de>>(deserializer: D, limit: usize) -> Result<Self, D::Error> {
+        let mut progress = Progress { values: 0, limit, members: Vec::with_capacity(32) };
+        let json = Node { place: Place::Root, depth: 0, progress: &mut progress }.deserialize(deserializer)?;
+        Ok(Self { json, values: progress.values })
     }
-}
 
-impl<'a> Json<'a> {
-    pub fn parse(text: &'a str) -> serde_json::Result<Self> {
-        serde_json::from_str::<Document>(text).map(|document| document.json)
+    pub fn is_whole(&self) -> bool {
+        self.values <= MAX_VALUES
     }
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for Document<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut progress = Progress { values: 0, members: Vec::with_capacity(32) };
-        let json = Node { place: Place::Root, depth: 0, progress: &mut progress }.deserialize(deserializer)?;
-        Ok(Self { json, values: progress.values })
+        Self::read(deserializer, MAX_VALUES)
+    }
+}
+
+impl<'a> Json<'a> {
+    /// Parses a stored object, whose size the API server has bounded.
+    pub fn parse(text: &'a str) -> serde_json::Result<Self> {
+        let mut deserializer = serde_json::Deserializer::from_str(text);
+        let document = Document::read(&mut deserializer, usize::MAX)?;
+        deserializer.end().map(|()| document.json)
     }
 }
 
 struct Progress<'de> {
     values: usize,
+    limit: usize,
     /// The members of every map that is still open, so that each is allocated once, at its final size.
     members: Vec<(Cow<'de, str>, Json<'de>)>,
 }
@@ -68,6 +75,10 @@ struct Node<'p, 'de> {
 }
 
 impl<'de> Node<'_, 'de> {
+    fn is_full(&self) -> bool {
+        self.progress.values > self.progress.limit
+    }
+
     fn child(&mut self, key: &str) -> Node<'_, 'de> {
         let place = match (self.place, key) {
             (Place::Root, "metadata") => Place::Metadata,
@@ -85,9 +96,6 @@ impl<'de> DeserializeSeed<'de> for Node<'_, 'de> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
         self.progress.values += 1;
-        if self.progress.values > MAX_VALUES {
-            return Err(D::Error::custom(format_args!("{OVER_LIMIT} of {MAX_VALUES} values")));
-        }
         if self.depth > MAX_DEPTH || self.place == Place::LastApplied {
             return <&RawValue>::deserialize(deserializer).map(|raw| Json::Unparsed(raw.get().into()));
         }
@@ -137,6 +145,9 @@ impl<'de> Visitor<'de> for Node<'_, 'de> {
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(self.child(""))? {
             items.push(item);
+            if self.is_full() {
+                return IgnoredAny.visit_seq(access).map(|_| Json::List(items));
+            }
         }
         Ok(Json::List(items))
     }
@@ -145,7 +156,7 @@ impl<'de> Visitor<'de> for Node<'_, 'de> {
         let first = self.progress.members.len();
         while let Some(Key(key)) = access.next_key()? {
             let child = self.child(&key);
-            if child.place == Place::ManagedFields {
+            if child.place == Place::ManagedFields || child.is_full() {
                 access.next_value::<IgnoredAny>()?;
             } else {
                 let value = access.next_value_seed(child)?;
@@ -175,8 +186,10 @@ mod tests {
     }
 
     #[test]
-    fn too_many_values_are_refused() {
-        let text = format!("[{}0]", "0,".repeat(MAX_VALUES));
-        assert!(Json::parse(&text).unwrap_err().to_string().contains("limit of 200000 values"));
+    fn values_past_the_limit_are_left_out_of_a_review_but_not_of_a_stored_object() {
+        let text = format!(r#"{{"a":[{}0],"b":1}}"#, "0,".repeat(2 * MAX_VALUES));
+        let document: Document = serde_json::from_str(&text).unwrap();
+        assert_eq!((document.is_whole(), document.values), (false, MAX_VALUES + 1));
+        assert!(Json::parse(&text).unwrap().get("b").is_some());
     }
 }

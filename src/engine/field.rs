@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::context::Context;
-use super::edit::Edit;
+
 use super::finding::Severity;
 use super::json::Json;
 use super::notes::Report;
@@ -15,7 +15,7 @@ use crate::text;
 /// A place in an object, whether or not anything is there.
 ///
 /// Reading never fails. Null counts as absent. A value of the wrong type reads as absent too, and
-/// the engine then reports its type in place of whatever the rule concluded.
+/// the engine then reports its type in place of what the rule concluded about it.
 #[derive(Clone, Copy)]
 pub struct Field<'r> {
     pub(super) cx: &'r Context<'r>,
@@ -180,8 +180,7 @@ impl Field<'_> {
 
     fn edit(self, value: Option<Value>) {
         debug_assert!(self.under_review, "only the object under review can be edited");
-        let edit = Edit { rule: self.cx.rule.id, path: self.path(), value };
-        self.cx.notes.borrow_mut().edits.push(edit);
+        self.cx.note_edit(self, value);
     }
 }
 

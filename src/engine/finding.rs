@@ -62,6 +62,8 @@ pub struct Finding {
     pub path: Path,
     pub problem: String,
     pub remedy: String,
+    /// It tells of an edit or a write that a rule in `warn` mode did not make.
+    pub is_withheld_change: bool,
     /// A hash of the problem and the values that decided it. `None` if the old object is no excuse.
     pub(super) evidence: Option<u64>,
     pub(super) missing_reference: bool,
@@ -78,6 +80,7 @@ impl Finding {
             path: Path::default(),
             problem: crate::text::printable(problem).into(),
             remedy: crate::text::printable(remedy).into(),
+            is_withheld_change: false,
             evidence: None,
             missing_reference: false,
             rests_on_cache: false,

@@ -17,13 +17,14 @@ mod query;
 mod registry;
 mod review;
 mod rule;
+mod settle;
 #[cfg(test)]
 mod tests;
 
 pub use compare::{Change, Shape};
 pub use context::Context;
 pub use decision::{Decision, Effect};
-pub use document::Document;
+pub use document::{Document, MAX_VALUES};
 pub use edit::Edit;
 pub use field::Field;
 pub use finding::{Finding, Severity, Waiver};
@@ -36,7 +37,7 @@ pub use registry::{ActiveTable, UnknownRule};
 pub use review::{GroupVersionKind, Operation, Phase, Review, User};
 pub use rule::{Binding, CREATE, CREATE_UPDATE, DELETE, Hook, Kind, Outcome, Pack, Rule, Stop, Table, UPDATE};
 
-use crate::config::{Config, PackName};
+use crate::config::{Config, Mode, PackName};
 use pass::Pass;
 use query::Answers;
 
@@ -76,6 +77,18 @@ impl Engine {
         sources
     }
 
+    /// Whether any rule that can refuse would see the review.
+    pub fn enforces(&self, pack: Option<PackName>, phase: Phase, review: &Review) -> bool {
+        let mut rules = self.tables_for(pack, review).flat_map(|table| table.rules(phase));
+        rules.any(|active| active.mode == Mode::Enforce && active.binding.operations.contains(&review.operation))
+    }
+
+    fn tables_for(&self, pack: Option<PackName>, review: &Review) -> impl Iterator<Item = &ActiveTable> {
+        let is_exempt = self.config.exempt.covers(&review.namespace, &review.user.username, &review.user.groups);
+        let tables = self.tables.iter().filter(move |table| !is_exempt && pack.is_none_or(|pack| pack == table.pack));
+        tables.filter(|table| table.kind.matches(&review.kind))
+    }
+
     /// Judges a review by every enabled pack.
     pub async fn decide(&self, phase: Phase, review: &Review<'_>, lookups: &impl Lookups) -> Decision {
         self.decide_by(None, phase, review, lookups).await
@@ -89,20 +102,16 @@ impl Engine {
         review: &Review<'_>,
         lookups: &impl Lookups,
     ) -> Decision {
-        if self.config.exempt.covers(&review.namespace, &review.user.username, &review.user.groups) {
-            return Decision::default();
-        }
-        let applies =
-            |table: &&ActiveTable| table.kind.matches(&review.kind) && pack.is_none_or(|pack| pack == table.pack);
         let mut answers = Answers::default();
         loop {
             let pass = Pass::new(&self.config, review, lookups, &mut answers);
-            let queries = match pass.run(phase, self.tables.iter().filter(applies)) {
+            let queries = match pass.run(phase, self.tables_for(pack, review)) {
                 Err(waiting) => waiting,
                 Ok(decision) if decision.refusals().any(|finding| finding.rests_on_cache) => answers.distrust_cache(),
                 Ok(decision) => return decision,
             };
-            answers.read(queries, lookups).await;
+            // Boxed, so that a review which needs no read does not carry room for one.
+            Box::pin(answers.read(queries, lookups)).await;
         }
     }
 }

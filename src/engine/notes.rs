@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use serde_json::Value;
+
 use super::context::Context;
 use super::decision::Effect;
 use super::edit::Edit;
@@ -13,8 +15,9 @@ use super::path::Trail;
 use super::rule::Stop;
 use crate::text;
 
-/// One rule lists this many findings and counts the rest, which bounds an answer's size.
-const MAX_FINDINGS: usize = 100;
+/// What one rule may note, which bounds a review's memory. Further findings are only counted.
+const MAX_FINDINGS: usize = 2000;
+const MAX_EDITS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct Notes {
@@ -45,21 +48,23 @@ impl Notes {
         self.unlisted = (0, 0);
     }
 
-    /// Whether the rule met a value that it could not read, so that its conclusions are void.
-    pub fn met_wrong_type(&self) -> bool {
-        !self.wrong_types.is_empty()
+    /// Whether the rule met a value that it could not read, or too much to edit.
+    pub fn is_spoilt(&self) -> bool {
+        !self.wrong_types.is_empty() || self.edits.len() > MAX_EDITS
     }
 
     pub fn take_findings(&mut self) -> Vec<Finding> {
-        if self.met_wrong_type() {
-            return std::mem::take(&mut self.wrong_types);
-        }
-        let mut findings: Vec<_> = self.findings.drain(..).map(Noted::finish).collect();
+        // What the rule made of a value that it could not read is void.
+        let is_void =
+            |noted: &Noted| self.wrong_types.iter().any(|wrong| noted.finding.path.0.starts_with(&wrong.path.0));
+        let noted: Vec<_> = self.findings.drain(..).filter(|noted| !is_void(noted)).map(Noted::finish).collect();
+        let mut findings = std::mem::take(&mut self.wrong_types);
+        findings.extend(noted);
         if let (count @ 1.., evidence) = self.unlisted
             && let Some(last) = findings.last()
         {
-            let problem = format!("{count} more findings are not listed");
-            let rest = Finding::new(last.rule, last.severity, &problem, "Correct those above first.");
+            let problem = format!("{count} further findings were not kept");
+            let rest = Finding::new(last.rule, last.severity, &problem, "Correct the others first.");
             findings.push(Finding { evidence: Some(evidence), ..rest });
         }
         findings
@@ -98,6 +103,17 @@ impl<'r> Context<'r> {
             notes.findings.push(Noted { finding, value });
         }
         Report { notes: self.notes, index }
+    }
+
+    pub(super) fn note_edit(&self, field: Field, value: Option<Value>) {
+        let made = self.notes.borrow().edits.len();
+        if made == MAX_EDITS {
+            self.object().deny(format!("needs more than the limit of {MAX_EDITS} defaults"), "Write the values out.");
+        }
+        if made <= MAX_EDITS {
+            let edit = Edit { rule: self.rule.id, path: field.path(), value };
+            self.notes.borrow_mut().edits.push(edit);
+        }
     }
 
     pub(super) fn note_wrong_type(&self, field: Field, expected: &str) {

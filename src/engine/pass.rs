@@ -1,7 +1,6 @@
 //! One synchronous run of the rules, over the answers that are at hand.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::context::{Context, Subject};
@@ -11,10 +10,11 @@ use super::finding::{Finding, Severity, Waiver};
 use super::json::Json;
 use super::leniency;
 use super::notes::Notes;
-use super::query::{Answers, Lookups, Query};
+use super::query::{Answers, Lookups, Wanted};
 use super::registry::{ActiveRule, ActiveTable};
 use super::review::{Operation, Phase, Review};
 use super::rule::{Outcome, Stop};
+use super::settle::settle;
 use crate::config::{Config, Mode};
 
 pub(super) struct Pass<'r, L> {
@@ -24,7 +24,7 @@ pub(super) struct Pass<'r, L> {
     answers: &'r mut Answers,
     notes: RefCell<Notes>,
     /// Queries that must be read before the pass can be completed.
-    waiting: Vec<Query>,
+    waiting: Vec<Wanted>,
 }
 
 impl<'r, L: Lookups> Pass<'r, L> {
@@ -36,7 +36,7 @@ impl<'r, L: Lookups> Pass<'r, L> {
         mut self,
         phase: Phase,
         tables: impl Iterator<Item = &'t ActiveTable>,
-    ) -> Result<Decision, Vec<Query>> {
+    ) -> Result<Decision, Vec<Wanted>> {
         let mut decision = Decision::default();
         let mut draft = Draft::new(self.review.subject());
         for table in tables {
@@ -108,7 +108,7 @@ impl<'r, L: Lookups> Pass<'r, L> {
             let first = findings.len();
             findings.extend(notes.take_findings());
             match outcome {
-                _ if notes.met_wrong_type() => {}
+                _ if notes.is_spoilt() => {}
                 Ok(()) => findings.extend(enact(notes, active.mode, draft, decision)),
                 Err(Stop::Admit) => break,
                 Err(Stop::Unanswered(finding)) => findings.push(*finding),
@@ -144,10 +144,12 @@ impl<'r, L: Lookups> Pass<'r, L> {
                 Err(Stop::Unanswered(Box::new(Finding::new(rule.id, Severity::Crash, "the rule crashed", remedy))))
             });
             match outcome {
-                Err(Stop::Waiting(query)) if !self.notes.get_mut().met_wrong_type() => {
+                Err(Stop::Waiting(query)) if !self.notes.get_mut().is_spoilt() => {
                     if let Err(query) = self.answers.recall(*query, self.lookups) {
-                        if !self.waiting.contains(&query) {
-                            self.waiting.push(query);
+                        let is_advisory = active.mode == Mode::Warn;
+                        match self.waiting.iter_mut().find(|wanted| wanted.query == query) {
+                            Some(wanted) => wanted.is_advisory &= is_advisory,
+                            None => self.waiting.push(Wanted { query, is_advisory }),
                         }
                         return Err(Stop::Skip);
                     }
@@ -168,7 +170,10 @@ fn enact(notes: &mut Notes, mode: Mode, draft: &mut Draft, decision: &mut Decisi
         decision.effects.append(&mut notes.effects);
         return Vec::new();
     }
-    let withheld = |rule, problem: String| Finding::new(rule, Severity::Warning, &problem, "");
+    let withheld = |rule, problem: String| Finding {
+        is_withheld_change: true,
+        ..Finding::new(rule, Severity::Warning, &problem, "")
+    };
     let edits = notes.edits.drain(..).map(|edit| {
         draft.imagine(&edit);
         let finding = withheld(edit.rule, format!("would be {}", edit.action()));
@@ -179,25 +184,4 @@ fn enact(notes: &mut Notes, mode: Mode, draft: &mut Draft, decision: &mut Decisi
         .drain(..)
         .map(|effect| withheld(effect.rule, format!("{} {} is left as it is", effect.kind.name, effect.name)));
     edits.chain(effects).collect()
-}
-
-/// Applies the rules' modes, and reports each cause once.
-fn settle(mut findings: Vec<Finding>, table: &ActiveTable, phase: Phase) -> Vec<Finding> {
-    for finding in &mut findings {
-        if finding.severity.refuses() && table.only_warns(phase, finding.rule) {
-            finding.waive(Waiver::WarnMode);
-        }
-    }
-    if findings.len() < 2 {
-        return findings;
-    }
-    let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert((finding.severity, finding.path.clone(), finding.problem.clone())));
-    // Mutators build on one another, so refusals after the first one are its echoes.
-    if phase == Phase::Mutate
-        && let Some(first) = findings.iter().find(|finding| finding.severity.refuses()).map(|finding| finding.rule)
-    {
-        findings.retain(|finding| !finding.severity.refuses() || finding.rule == first);
-    }
-    findings
 }

@@ -172,10 +172,21 @@ pub trait Lookups {
     /// The authoritative answer.
     fn read(&self, query: &Query) -> impl Future<Output = Answer>;
 
+    /// The same for a query that only rules in `warn` mode need, which must not use up the time of others.
+    fn read_advisory(&self, query: &Query) -> impl Future<Output = Answer> {
+        self.read(query)
+    }
+
     /// Whether answers can be [`Answer::Unknown`], so that mutation may have left defaults out.
     fn is_partial(&self) -> bool {
         false
     }
+}
+
+/// A query that must be read before the rules can go on.
+pub(super) struct Wanted {
+    pub query: Query,
+    pub is_advisory: bool,
 }
 
 /// The answers that one review has been given.
@@ -206,15 +217,20 @@ impl Answers {
         Ok(())
     }
 
-    pub async fn read(&mut self, queries: Vec<Query>, lookups: &impl Lookups) {
-        let answers = futures_util::future::join_all(queries.iter().map(|query| lookups.read(query))).await;
-        let read = queries.into_iter().zip(answers);
-        self.held.extend(read.map(|(query, answer)| Held { query, answer, cached: false }));
+    pub async fn read(&mut self, wanted: Vec<Wanted>, lookups: &impl Lookups) {
+        let reads = wanted.into_iter().map(|Wanted { query, is_advisory }| async move {
+            let answer = if is_advisory { lookups.read_advisory(&query).await } else { lookups.read(&query).await };
+            Held { query, answer, cached: false }
+        });
+        self.held.extend(futures_util::future::join_all(reads).await);
     }
 
     /// Forgets what came from the cache, and returns those queries to be read.
-    pub fn distrust_cache(&mut self) -> Vec<Query> {
+    pub fn distrust_cache(&mut self) -> Vec<Wanted> {
         self.distrusts_cache = true;
-        self.held.extract_if(.., |held| held.cached).map(|held| held.query).collect()
+        self.held
+            .extract_if(.., |held| held.cached)
+            .map(|held| Wanted { query: held.query, is_advisory: false })
+            .collect()
     }
 }

@@ -43,6 +43,10 @@ const OWNER_OPEN: Rule = Rule::new("capa.owner-open", "", |cx| {
     Ok(())
 })
 .looks_up(const { &[&OWNERS] });
+const NAME_SLOTS: Rule = Rule::new("capa.name-slots", "", |cx| {
+    cx.spec().get("slots").items().for_each(|slot| slot.get("name").default_to("slot"));
+    Ok(())
+});
 const NO_NOTE: Rule = Rule::new("capa.no-note", "", |cx| {
     if let Some(note) = cx.spec().get("note").present() {
         note.deny("must be absent", "Remove it.").decided_by(&[]);
@@ -57,7 +61,7 @@ const CRASH: Rule = Rule::new("capa.crash", "", |cx| {
 const TABLE: Table = Table {
     kind: WIDGET,
     root: "spec",
-    mutate: &[DEFAULT_SIZE.on(CREATE_UPDATE), COPY_SIZE.on(CREATE_UPDATE)],
+    mutate: &[DEFAULT_SIZE.on(CREATE_UPDATE), COPY_SIZE.on(CREATE_UPDATE), NAME_SLOTS.on(CREATE)],
     validate: &[
         CRASH.on(CREATE),
         NO_NOTE.on(UPDATE),
@@ -73,6 +77,7 @@ struct World {
     cache: Objects,
     cluster: Objects,
     reads: RefCell<usize>,
+    advisory_reads: RefCell<usize>,
 }
 
 impl Lookups for World {
@@ -82,6 +87,11 @@ impl Lookups for World {
 
     async fn read(&self, query: &Query) -> Answer {
         *self.reads.borrow_mut() += 1;
+        self.cluster.read(query).await
+    }
+
+    async fn read_advisory(&self, query: &Query) -> Answer {
+        *self.advisory_reads.borrow_mut() += 1;
         self.cluster.read(query).await
     }
 }
@@ -181,8 +191,11 @@ fn findings_past_the_limit_are_counted_and_still_deny() {
     let decision = Trial::default().decide(Phase::Validate, &ports(json!(many)));
     assert_eq!((decision.findings.len(), &*decision.findings[100].problem), (101, "400 more findings are not listed"));
 
+    assert!(Trial::update_of(ports(json!(many))).decide(Phase::Validate, &ports(json!(many[1..]))).is_allowed());
+
+    let many: Vec<_> = (-3000..0).collect();
     let mut swapped = many.clone();
-    swapped[400] = 1000;
+    swapped[2500] = 1000;
     assert!(!Trial::update_of(ports(json!(many))).decide(Phase::Validate, &ports(json!(swapped))).is_allowed());
 }
 
@@ -271,7 +284,7 @@ fn a_missing_reference_only_warns_in_a_dry_run_or_a_trusted_restore() {
 #[test]
 fn the_cache_may_allow_but_only_the_cluster_denies() {
     let outcome = |cache, cluster| {
-        let trial = Trial { world: World { cache, cluster, reads: 0.into() }, ..Trial::default() };
+        let trial = Trial { world: World { cache, cluster, ..World::default() }, ..Trial::default() };
         (trial.validate(owned()).join(", "), trial.world.reads.take())
     };
     assert_eq!(outcome(owner(true), unreachable()), (String::new(), 0));
@@ -288,4 +301,24 @@ fn a_failed_look_up_is_excused_by_nothing() {
     assert_eq!(dry_run.validate(owned()), ["unavailable capa.owner-open"]);
     let update = Trial { world: world(), ..Trial::update_of(json!({"spec": {"owner": "o"}})) };
     assert_eq!(update.validate(owned()), ["unavailable capa.owner-open"]);
+}
+
+#[test]
+fn a_rule_that_only_warns_makes_only_advisory_reads() {
+    let trial = Trial { config: json!({"warnOnly": true}), ..Trial::default() };
+    assert_eq!(trial.validate(owned()), ["warning capa.owner-open spec.owner"]);
+    assert_eq!((trial.world.reads.take(), trial.world.advisory_reads.take()), (0, 1));
+}
+
+#[test]
+fn edits_past_the_limit_are_refused() {
+    let slots = |count| json!({"spec": {"slots": vec![json!({}); count]}});
+    assert_eq!(Trial::default().findings(Phase::Mutate, slots(1000)), NONE);
+    assert_eq!(Trial::default().findings(Phase::Mutate, slots(1001)), ["denial capa.name-slots"]);
+}
+
+#[test]
+fn an_old_wrong_type_hides_no_new_violation() {
+    let found = Trial::update_of(ports(json!(["http"]))).validate(ports(json!(["http", 80])));
+    assert_eq!(found, ["warning capa.ports spec.ports[0]", "denial capa.ports spec.ports[1]"]);
 }

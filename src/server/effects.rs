@@ -25,7 +25,7 @@ impl Server {
         for attempt in 1.. {
             let Some(effect) = decision.effects.first() else { break };
             let (rule, target) = (effect.rule, format!("{} {}", effect.kind.name, effect.name));
-            let written = timeout_at(lookups.deadline, write_all(cluster, kind, review, &decision.effects)).await;
+            let written = timeout_at(lookups.deadline(), write_all(cluster, kind, review, &decision.effects)).await;
             let finding = match written.unwrap_or(Err(Error::Timeout)) {
                 Ok(Written::Yes) => break,
                 Err(error) if error.has_code(409) && attempt < MAX_ATTEMPTS => {

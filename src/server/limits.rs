@@ -19,16 +19,21 @@ pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than the 90 s for which the API server keeps an idle connection, so that it closes first.
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_REVIEWS: usize = 512;
+const MAX_LIVE_READS: usize = 512;
 const MAX_HEAVY_REVIEWS: usize = 2;
 /// Parsed JSON values, over all reviews in flight.
 const MAX_VALUES: usize = 600_000;
 
+/// This much of a review needs no room, so that no load refuses a small one. The number of
+/// connections bounds it.
+const FREE_BYTES: usize = 32 << 10;
+const FREE_VALUES: usize = 1000;
+
 /// Ordinary bodies have room of their own, so that large ones cannot crowd them out.
 const ORDINARY_BODY: u32 = 256 << 10;
-const ORDINARY_BYTES: usize = 24 << 20;
+const ORDINARY_BYTES: usize = 16 << 20;
 const LARGE_BODIES: usize = 4;
-const LARGE_BODY_WAIT: Duration = Duration::from_secs(1);
+const WAIT_FOR_ROOM: Duration = Duration::from_secs(1);
 
 /// Why a request gets an HTTP error in place of a verdict.
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +44,7 @@ pub enum Rejection {
     TooLarge(String),
     #[error("the body did not arrive within {} s", BODY_TIMEOUT.as_secs())]
     TooSlow,
-    #[error("too many {0} in flight; retry")]
+    #[error("too many {0} in flight")]
     Overloaded(&'static str),
     #[error("the answer cannot be written")]
     Internal(#[from] serde_json::Error),
@@ -62,7 +67,7 @@ pub struct Limits {
     max_body: u32,
     ordinary_bytes: Semaphore,
     large_bytes: Semaphore,
-    reviews: Semaphore,
+    live_reads: Semaphore,
     heavy_reviews: Semaphore,
     values: Semaphore,
 }
@@ -70,7 +75,7 @@ pub struct Limits {
 /// A body, which takes up its room until it is dropped.
 pub struct Received<'l> {
     pub bytes: Bytes,
-    _room: SemaphorePermit<'l>,
+    _room: Option<SemaphorePermit<'l>>,
 }
 
 impl Limits {
@@ -79,7 +84,7 @@ impl Limits {
             max_body,
             ordinary_bytes: Semaphore::new(ORDINARY_BYTES),
             large_bytes: Semaphore::new(LARGE_BODIES * max_body as usize),
-            reviews: Semaphore::new(MAX_REVIEWS),
+            live_reads: Semaphore::new(MAX_LIVE_READS),
             heavy_reviews: Semaphore::new(MAX_HEAVY_REVIEWS),
             values: Semaphore::new(MAX_VALUES),
         }
@@ -94,8 +99,12 @@ impl Limits {
     }
 
     /// Room for judging a review of this many values.
-    pub fn admit(&self, values: usize) -> Result<[SemaphorePermit<'_>; 2], Rejection> {
-        Ok([take(&self.reviews, 1, "reviews")?, take(&self.values, values, "JSON values")?])
+    pub fn admit(&self, values: usize) -> Result<Option<SemaphorePermit<'_>>, Rejection> {
+        (values > FREE_VALUES).then(|| take(&self.values, values, "JSON values")).transpose()
+    }
+
+    pub fn admit_live_read(&self) -> Result<SemaphorePermit<'_>, Rejection> {
+        take(&self.live_reads, 1, "look-ups")
     }
 
     /// Runs work that may hold a thread for seconds, a few at a time, while other reviews go on.
@@ -111,24 +120,17 @@ impl Limits {
         let length = body.size_hint().exact().unwrap_or(self.max_body.into());
         let length = u32::try_from(length).ok().filter(|length| *length <= self.max_body).ok_or_else(too_large)?;
 
-        // An ordinary body pays as it arrives, so that a client gains nothing by stalling. A large one
-        // pays first: otherwise many would be half read, and none could finish.
-        let is_ordinary = length <= ORDINARY_BODY;
-        let (mut room, mut buffer) = if is_ordinary {
-            (take(&self.ordinary_bytes, 0, "bytes")?, Vec::new())
-        } else {
-            let room = timeout(LARGE_BODY_WAIT, self.large_bytes.acquire_many(length)).await;
-            let room = room.ok().and_then(Result::ok).ok_or(Rejection::Overloaded("large bodies"))?;
-            (room, Vec::with_capacity(length as usize))
-        };
+        let (mut buffer, mut room) = (Vec::new(), None);
         while let Some(frame) = body.frame().await {
             let frame = frame.map_err(|error| Rejection::Malformed(format!("the body broke off: {error}")))?;
             let Ok(chunk) = frame.into_data() else { continue };
-            if is_ordinary {
-                room.merge(take(&self.ordinary_bytes, chunk.len(), "bytes")?);
-            }
-            if buffer.len() + chunk.len() > length as usize {
+            let arrived = buffer.len() + chunk.len();
+            if arrived > length as usize {
                 return Err(too_large());
+            }
+            if arrived > FREE_BYTES && room.is_none() {
+                room = Some(self.room_for(length).await?);
+                buffer.reserve_exact(length as usize - buffer.len());
             }
             if chunk.len() == length as usize {
                 return Ok(Received { bytes: chunk, _room: room });
@@ -136,6 +138,13 @@ impl Limits {
             buffer.extend_from_slice(&chunk);
         }
         Ok(Received { bytes: buffer.into(), _room: room })
+    }
+
+    /// Room for a whole body at once: otherwise many would be half read, and none could finish.
+    async fn room_for(&self, length: u32) -> Result<SemaphorePermit<'_>, Rejection> {
+        let pool = if length <= ORDINARY_BODY { &self.ordinary_bytes } else { &self.large_bytes };
+        let room = timeout(WAIT_FOR_ROOM, pool.acquire_many(length)).await;
+        room.ok().and_then(Result::ok).ok_or(Rejection::Overloaded("large bodies"))
     }
 }
 
@@ -154,6 +163,16 @@ mod tests {
     use std::sync::{Arc, mpsc};
 
     use super::*;
+
+    #[tokio::test]
+    async fn a_small_review_is_served_when_all_room_is_taken() {
+        let limits = Limits::new(1 << 20);
+        let pools = [&limits.ordinary_bytes, &limits.large_bytes, &limits.values];
+        let _taken = pools.map(|pool| take(pool, pool.available_permits(), "").unwrap());
+        assert!(limits.receive(vec![b' '; FREE_BYTES].into()).await.is_ok() && limits.admit(FREE_VALUES).is_ok());
+        assert!(matches!(limits.receive(vec![b' '; FREE_BYTES + 1].into()).await, Err(Rejection::Overloaded(_))));
+        assert!(matches!(limits.admit(FREE_VALUES + 1), Err(Rejection::Overloaded(_))));
+    }
 
     #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
     async fn heavy_work_leaves_the_only_worker_free_and_waits_its_turn() {

@@ -1,4 +1,4 @@
-//! A line for each denial and each mutation. It names rules and fields, and never their values.
+//! A line for each denial and each mutation. It names rules, fields and what a failed look-up sought.
 
 use crate::admission::Request;
 use crate::engine::{Decision, Finding, Phase, Severity, Waiver};
@@ -8,13 +8,17 @@ use crate::text;
 const MAX_LISTED: usize = 20;
 
 pub fn decision(phase: Phase, request: &Request, decision: &Decision) {
-    let mut withheld = decision.findings.iter().filter(|finding| finding.waiver == Some(Waiver::WarnMode)).peekable();
+    let findings = || decision.findings.iter();
+    let spared = || findings().filter(|finding| finding.waiver == Some(Waiver::WarnMode));
+    let withheld = || findings().filter(|finding| finding.is_withheld_change);
     let (message, rules) = if !decision.is_allowed() {
         ("denied", listed(decision.refusals()))
     } else if !decision.edits.is_empty() {
         ("mutated", decision.mutators().join(", "))
-    } else if withheld.peek().is_some() {
-        ("would deny", listed(withheld))
+    } else if spared().next().is_some() {
+        ("would deny", listed(spared()))
+    } else if withheld().next().is_some() {
+        ("would mutate", listed(withheld()))
     } else {
         return;
     };

@@ -107,6 +107,7 @@ impl Metrics {
 
         let findings = decision.findings.iter().map(|finding| match finding.waiver {
             Some(Waiver::WarnMode) => (finding.rule, "would_deny"),
+            _ if finding.is_withheld_change => (finding.rule, "would_mutate"),
             _ => (finding.rule, finding.severity.name()),
         });
         for (rule, result) in findings.chain(decision.mutators().into_iter().map(|rule| (rule, "mutation"))) {

@@ -13,7 +13,7 @@ use super::lookups::ClusterLookups;
 use super::{Server, log};
 use crate::admission::{self, Envelope, Malformed};
 use crate::config::PackName;
-use crate::engine::{Kind, Phase};
+use crate::engine::{ActiveTable, Decision, Kind, MAX_VALUES, Phase, Review};
 
 /// What a path says about its reviews.
 #[derive(Clone, Copy)]
@@ -39,50 +39,66 @@ impl Server {
     }
 
     async fn answer(&self, route: Route, request: Request<Body>, started: Instant) -> Result<Vec<u8>, Rejection> {
-        let (is_json, deadline) = (is_json(request.headers()), started + time_for_lookups(request.uri()));
+        let lookups = ClusterLookups { server: self, started, allowance: time_for_lookups(request.uri()) };
+        let is_json = is_json(request.headers());
         let body = self.limits.receive(request.into_body()).await?;
         if !is_json {
             return Err(Rejection::Malformed("the Content-Type must be application/json".into()));
         }
+        let refuse = |envelope: &Envelope, rejection: Rejection| {
+            self.metrics.count_rejection(route, &rejection, started.elapsed());
+            Ok(envelope.refuse(rejection.class().0.as_u16(), &rejection.to_string())?)
+        };
+        let malformed = |reason| Rejection::Malformed(format!("malformed AdmissionReview: {reason}"));
         let request = match admission::Request::parse(&body.bytes, Timestamp::now()) {
             Ok(request) => request,
-            Err(Malformed::Answerable(envelope, reason)) => return self.refuse(route, &envelope, reason, started),
-            Err(Malformed::TooLarge(reason)) => return Err(Rejection::TooLarge(reason)),
+            Err(Malformed::Answerable(envelope, reason)) => return refuse(&envelope, malformed(reason)),
             Err(other) => return Err(Rejection::Malformed(other.to_string())),
         };
         let review = &request.review;
         let table = self.engine.table_of(&review.kind);
-        let kind = table.map(|table| &table.kind);
-        if let (Some(_), Err(reason)) = (kind, request.check_objects()) {
-            return self.refuse(route, &request.envelope, reason, started);
+        if let (Some(_), Err(reason)) = (table, request.check_objects()) {
+            return refuse(&request.envelope, malformed(reason));
         }
-        let _room = self.limits.admit(request.values)?;
-
-        let lookups = ClusterLookups { server: self, deadline };
-        let decide = || self.engine.decide_by(route.pack, route.phase, review, &lookups);
-        let mut decision = match table {
-            Some(table) if table.heavy => Box::pin(self.limits.run_aside(decide(), deadline)).await?,
-            _ => decide().await,
+        let decision = if request.is_whole {
+            let _room = self.limits.admit(request.values)?;
+            self.decide(route, table, review, &lookups).await?
+        } else if self.engine.enforces(route.pack, route.phase, review) {
+            let reason = format!("the object has more than the limit of {MAX_VALUES} values");
+            return refuse(&request.envelope, Rejection::TooLarge(reason));
+        } else {
+            Decision::default()
         };
-        if let Some(kind) = kind.filter(|_| !decision.effects.is_empty()) {
-            decision = Box::pin(self.carry_out(decision, route, kind, review, &lookups)).await;
-        }
         log::decision(route.phase, &request, &decision);
-        self.metrics.count_review(route, kind, review.operation, &decision, started.elapsed());
+        self.metrics.count_review(
+            route,
+            table.map(|table| &table.kind),
+            review.operation,
+            &decision,
+            started.elapsed(),
+        );
         Ok(request.answer(&decision)?)
     }
 
-    fn refuse(
+    /// The rare paths are boxed, to keep the common one's future small.
+    async fn decide(
         &self,
         route: Route,
-        envelope: &Envelope,
-        reason: String,
-        started: Instant,
-    ) -> Result<Vec<u8>, Rejection> {
-        let reason = format!("malformed AdmissionReview: {reason}");
-        let answer = envelope.refuse(&reason)?;
-        self.metrics.count_rejection(route, &Rejection::Malformed(reason), started.elapsed());
-        Ok(answer)
+        table: Option<&ActiveTable>,
+        review: &Review<'_>,
+        lookups: &ClusterLookups<'_>,
+    ) -> Result<Decision, Rejection> {
+        let Some(table) = table else { return Ok(Decision::default()) };
+        let decide = || self.engine.decide_by(route.pack, route.phase, review, lookups);
+        let decision = if table.heavy {
+            Box::pin(self.limits.run_aside(decide(), lookups.deadline())).await?
+        } else {
+            decide().await
+        };
+        if decision.effects.is_empty() {
+            return Ok(decision);
+        }
+        Ok(Box::pin(self.carry_out(decision, route, &table.kind, review, lookups)).await)
     }
 
     fn reject(&self, route: Route, rejection: &Rejection, started: Instant) -> Response {

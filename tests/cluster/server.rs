@@ -115,16 +115,30 @@ fn a_body_of_7_mib_is_served_and_a_larger_one_is_refused_unread() {
 #[test]
 fn large_bodies_that_stall_do_not_crowd_out_ordinary_ones() {
     let server = Server::alone("packs: [capa]", &[]);
-    let mut stalled: Vec<_> = (0..4).map(|_| begin_request(&server, MAX_BODY)).collect();
+    let stall = |_| {
+        let mut connection = begin_request(&server, MAX_BODY);
+        connection.send(&[b' '; 40_000]).unwrap();
+        connection
+    };
+    let mut stalled: Vec<_> = (0..5).map(stall).collect();
     assert_eq!(server.review("/validate", creation(&profile("web")))["allowed"], true);
 
-    let mut one_more = server.https.connect().unwrap();
-    one_more.send_head("POST", "/validate", &format!("Content-Length: {MAX_BODY}")).unwrap();
-    let refusal = one_more.response().unwrap();
-    assert!(refusal.status == 429 && refusal.headers.contains_key("retry-after"), "{refusal:?}");
+    let responses = stalled.iter_mut().map(|connection| connection.response().unwrap());
+    let mut ends: Vec<_> = responses.map(|end| (end.status, end.headers.contains_key("retry-after"))).collect();
+    ends.sort_unstable();
+    assert_eq!(ends, [(408, false), (408, false), (408, false), (408, false), (429, true)]);
 
-    assert_eq!(stalled[0].response().unwrap().status, 408);
-    begin_request(&server, MAX_BODY);
+    let review = creation(&profile("web")).to_string();
+    assert_eq!(server.review("/validate", format!("{review}{}", " ".repeat(1 << 20)))["allowed"], true);
+}
+
+#[test]
+fn an_object_with_too_many_values_is_refused_unless_rules_only_warn() {
+    let mut crowded = profile("web");
+    crowded["spec"]["padding"] = vec![0; 200_000].into();
+    let answer = |config| Server::alone(config, &[]).review("/validate", creation(&crowded));
+    assert_eq!(answer("packs: [capa]")["status"]["code"], 413);
+    assert_eq!(answer("warnOnly: true")["allowed"], true);
 }
 
 #[test]

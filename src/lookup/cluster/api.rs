@@ -107,6 +107,11 @@ impl Cluster {
         &self.client
     }
 
+    /// Whether the API server answers us at all.
+    pub(super) async fn answers(&self) -> bool {
+        matches!(timeout(PATIENCE, self.client.apiserver_version()).await, Ok(Ok(_)))
+    }
+
     /// One object's JSON, or `None` if it does not exist.
     pub async fn get(&self, listing: &Listing, name: &str) -> Result<Option<String>, Error> {
         if !is_name(name) {

@@ -79,7 +79,7 @@ impl Watch {
                 Err(error) => {
                     tracing::warn!(kind, %error, "cannot watch; look-ups are read live");
                     // One unreadable kind must not keep the server unready, but no API server at all does.
-                    if !(self.is_starting() && matches!(error, Error::Unreachable(_))) {
+                    if !self.is_starting() || cluster.answers().await {
                         *self.state() = State::Broken;
                     }
                 }

@@ -2,6 +2,7 @@
 
 use super::stored::{self, PLAN_SECRETS};
 use super::{Release, is_protected};
+use crate::config::Mode;
 use crate::engine::{Context, Rule, Stop};
 use crate::rules::ALLOW_DESTROY;
 use crate::terraform::Plan;
@@ -21,8 +22,10 @@ pub const DESTROY: Rule = Rule::new(
                 // Spares the next rule a second reading, which could only find the plan readable.
                 Err(Stop::Admit)
             }
-            Ok(Err(_)) | Err(Stop::Unanswered(_)) => Ok(()),
-            Err(waiting) => Err(waiting),
+            Ok(Err(_)) => Ok(()),
+            // A failed look-up is the next rule's to report, but must refuse without it too.
+            Err(Stop::Unanswered(_)) if cx.config.mode_of(UNREADABLE.id, Mode::Enforce) == Mode::Enforce => Ok(()),
+            Err(stop) => Err(stop),
         }
     },
 )

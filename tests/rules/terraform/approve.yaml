@@ -176,6 +176,12 @@ cases:
   failing: [Secret]
   object: *approval
   expect: {unavailable: [terraform.approve.unreadable], mentions: [plan-main-0a1b2c, connection refused]}
+- name: it refuses even where unreadable plans may pass
+  validate: UPDATE
+  config: {modes: {terraform.approve.unreadable: "off"}}
+  failing: [Secret]
+  object: *approval
+  expect: {unavailable: [terraform.approve.destroy]}
 - name: a namespace that the installation does not name is not
   validate: UPDATE
   config: {terraform: {namespaces: [other]}}
