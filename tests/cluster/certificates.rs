@@ -62,6 +62,13 @@ impl Installation {
         entries.map(|entry| decoded(&entry["clientConfig"]["caBundle"])).collect()
     }
 
+    fn overwrite_a_bundle(&self) {
+        let mut configuration = self.cluster.api.get(CONFIGURATIONS[0]).json();
+        let other = BASE64_STANDARD.encode(Authority::new("other").pem());
+        configuration["webhooks"][0]["clientConfig"]["caBundle"] = other.into();
+        self.cluster.api.request("PUT", CONFIGURATIONS[0], configuration).unwrap().success();
+    }
+
     fn is_injected(&self) -> bool {
         self.bundles() == BTreeSet::from([self.stored("ca.crt")])
     }
@@ -105,9 +112,7 @@ fn replicas_agree_on_one_ca_and_restore_whatever_is_overwritten() {
     it.assert_trusted(&replicas);
     assert!(replicas.iter().all(|replica| !replica.logs().contains("BEGIN")), "no key is logged");
 
-    let mut overwritten = api.get(CONFIGURATIONS[0]).json();
-    overwritten["webhooks"][0]["clientConfig"]["caBundle"] = BASE64_STANDARD.encode(Authority::new("x").pem()).into();
-    api.request("PUT", CONFIGURATIONS[0], overwritten).unwrap().success();
+    it.overwrite_a_bundle();
     eventually("the caBundle is repaired", || it.is_injected());
 
     for (method, body) in [("PATCH", r#"{"data": null}"#), ("DELETE", "")] {
@@ -147,4 +152,44 @@ fn the_ca_and_the_certificate_rotate_with_no_failed_request() {
     assert!(it.stored("ca.crt").ends_with(&old_ca), "the old CA stays until it expires");
     assert_eq!(authorities_made(&replicas), 2);
     eventually("the metric follows", || expiries("serving").iter().all(|expiry| *expiry > first[0]));
+}
+
+#[test]
+fn a_renewal_that_cannot_be_stored_stops_nothing_else() {
+    let it = Installation::new(json!({}));
+    let api = &it.cluster.api;
+    drop(it.replicas());
+    let read_only = "rules: [{apiGroups: [''], resources: [secrets], verbs: [get, list, watch]}]";
+    it.cluster.patch("role infragate-tls --namespace=infragate", read_only).admitted();
+    let may_write =
+        "auth can-i update secret/infragate-tls -n infragate --as=system:serviceaccount:infragate:infragate";
+    eventually("the right to write is gone", || !it.cluster.kubectl(may_write).succeeded);
+    api.request("PATCH", SECRET, json!({"data": {"ca.key": null}})).unwrap().success();
+
+    let replicas = it.replicas();
+    it.assert_trusted(&replicas);
+    it.overwrite_a_bundle();
+    eventually("the caBundle is repaired", || it.is_injected());
+    assert!(replicas.iter().all(|replica| !replica.logged("cannot keep the certificates").is_empty()));
+}
+
+/// The steps of docs/install.md.
+#[test]
+fn a_supplied_certificate_takes_over_through_a_bundle_of_both_cas() {
+    let it = Installation::new(json!({}));
+    let replicas = it.replicas();
+    let supplied = Authority::new("supplied").pem();
+    let both = it.stored("ca.crt") + &supplied;
+    it.cluster.api.request("PATCH", SECRET, json!({"stringData": {"ca.crt": both}})).unwrap().success();
+    eventually("both CAs are published", || it.is_injected());
+
+    it.upgrade(json!({"tls": {"mode": "secret", "secretName": "supplied", "caBundle": both}}));
+    assert_eq!(it.bundles(), BTreeSet::from([both]));
+    it.assert_trusted(&replicas);
+
+    drop(replicas);
+    let file = it.cluster.write("ca.crt", &supplied);
+    let upgrade = "upgrade infragate charts/infragate --namespace=infragate --reuse-values --force-conflicts";
+    it.cluster.helm(&format!("{upgrade} --set-file=tls.caBundle={}", file.display())).admitted();
+    assert_eq!(it.bundles(), BTreeSet::from([supplied]));
 }

@@ -137,7 +137,7 @@ fn the_api_server_takes_every_option_as_rendered_and_its_pods_are_restricted() {
         let stored = cluster.get(&format!("{kind} infragate"));
         assert_eq!(of_kind(&rendered, kind)["webhooks"], stored["webhooks"], "GitOps tools would see drift");
         for entry in stored["webhooks"].as_array().unwrap() {
-            let is_capa = entry["name"] == "capa.infragate.io";
+            let is_capa = entry["name"].as_str().unwrap().ends_with("capa.infragate.io");
             assert_eq!(entry["timeoutSeconds"], if is_capa { 3 } else { 10 });
             assert_eq!(entry["objectSelector"]["matchLabels"]["d"] == "e", is_capa);
             assert!(!is_capa || entry["failurePolicy"] == "Ignore");

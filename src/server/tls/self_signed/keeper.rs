@@ -17,7 +17,7 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::certificate::Certificate;
-use super::keyring::{Keyring, Wanted};
+use super::keyring::{Data, Keyring, Wanted};
 use super::{FIELD_MANAGER, Serving, registration};
 use crate::lookup::cluster::Error;
 
@@ -87,20 +87,27 @@ impl Keeper {
     }
 
     async fn reconcile(&mut self) -> Result<()> {
-        let keyring = self.agree().await.with_context(|| format!("Secret {}", self.secret))?;
+        let in_secret = format!("Secret {}", self.secret);
+        let secret = self.read_secret().await.context(in_secret.clone())?;
+        let stored = Keyring::read(secret.data.as_ref().unwrap_or(&Data::new()));
+        // A wiped Secret is filled again from memory: a new CA would have no overlap.
+        let known = if stored == Keyring::default() { self.keyring.clone() } else { stored.clone() };
+        let (keyring, renewal) = match self.renew(secret, &stored, &known).await.context(in_secret) {
+            Ok(next) => (next, Ok(())),
+            // Renewal is due long before expiry, so one that cannot be stored need not stop anything yet.
+            Err(error) if !is_lost_race(&error) && known.can_serve(Timestamp::now()) => (known, Err(error)),
+            Err(error) => return Err(error),
+        };
         self.serve(keyring)?;
-        self.publish().await.with_context(|| format!("webhook configuration {}", self.configuration))
+        self.publish().await.with_context(|| format!("webhook configuration {}", self.configuration))?;
+        renewal
     }
 
-    /// The Secret's content, after the step that is due.
-    async fn agree(&self) -> Result<Keyring> {
-        let mut secret = self.read_secret().await?;
-        let stored = Keyring::read(&secret.data.take().unwrap_or_default());
-        // A wiped Secret is filled again from memory: a new CA would have no overlap.
-        let known = if stored == Keyring::default() { &self.keyring } else { &stored };
+    /// Takes the step that is due, and makes sure that the Secret holds the result.
+    async fn renew(&self, mut secret: Secret, stored: &Keyring, known: &Keyring) -> Result<Keyring> {
         let settled = self.published.as_ref().filter(|(_, since)| since.elapsed() >= self.keyring.settling());
         let next = known.clone().renewed(&self.wanted, settled.map(|(authority, _)| authority), Timestamp::now())?;
-        if next != stored {
+        if next != *stored {
             secret.data = Some(next.write());
             let params = PostParams { field_manager: Some(FIELD_MANAGER.into()), dry_run: false };
             self.secrets.replace(&self.secret, &params, &secret).await.map_err(Error::from)?;
@@ -125,7 +132,7 @@ impl Keeper {
             self.serving.replace(pair.certificate.pem.as_bytes(), pair.key.as_bytes())?;
             tracing::info!(expires = %pair.certificate.expires, "certificate loaded");
         }
-        if let Some(authority) = keyring.authorities.iter().find(|ca| pair.certificate.is_signed_by(ca)) {
+        if let Some(authority) = keyring.issuer() {
             self.serving.expiry.get_or_create(&[("certificate", "ca")]).set(authority.expires.as_second());
         }
         self.keyring = keyring;

@@ -67,6 +67,16 @@ impl Keyring {
         self.authorities.iter().map(|authority| authority.pem.as_str()).collect()
     }
 
+    /// The CA in the bundle that signed the serving certificate.
+    pub fn issuer(&self) -> Option<&Certificate> {
+        let serving = &self.serving.as_ref()?.certificate;
+        self.authorities.iter().find(|authority| serving.is_signed_by(authority))
+    }
+
+    pub fn can_serve(&self, now: Timestamp) -> bool {
+        self.issuer().is_some() && self.serving.as_ref().is_some_and(|pair| pair.certificate.expires > now)
+    }
+
     /// How long API servers get to learn of a new CA before it signs. It has to fit into the last third of both
     /// lifetimes, however short they are.
     pub fn settling(&self) -> Duration {
@@ -92,15 +102,13 @@ impl Keyring {
             }
         };
         let stays = |Pair { certificate, .. }: &Pair| {
-            let is_usable = certificate.expires > now && certificate.names(&wanted.host);
-            if certificate.is_signed_by(&signer.certificate) {
-                is_usable && !certificate.is_due(now)
-            } else {
-                let has_authority = self.authorities.iter().any(|authority| certificate.is_signed_by(authority));
-                is_usable && has_authority && trusted != Some(&signer.certificate)
-            }
+            let is_outdated = match certificate.is_signed_by(&signer.certificate) {
+                true => certificate.is_due(now),
+                false => trusted == Some(&signer.certificate),
+            };
+            !is_outdated && certificate.names(&wanted.host)
         };
-        if !self.serving.as_ref().is_some_and(stays) {
+        if !(self.can_serve(now) && self.serving.as_ref().is_some_and(stays)) {
             self.serving = Some(signer.issue(&self.hosts(wanted), now, wanted.lifetime)?);
         }
         Ok(Self { signer: Some(signer), ..self })
