@@ -28,7 +28,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--image", default=image, help="REPOSITORY:TAG (default: $IMAGE, or %(default)s)")
     parser.add_argument("--only", action="append", choices=list(EVENTS), help="run this event alone; may be repeated")
     parser.add_argument("--minutes", type=int, default=30, help="give up after this long (default: %(default)s)")
-    parser.add_argument("--direct", action="store_true", help="reach pods at their addresses, not by port-forward")
+    parser.add_argument("--direct", action="store_true", help="reach pods at their addresses, not through kubectl")
     parser.add_argument(
         "--kill-with",
         type=shlex.split,

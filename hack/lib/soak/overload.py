@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 from soak.certificates import secret
-from soak.cluster import NAME, Failure, kubectl, listening
+from soak.cluster import NAME, PATIENCE, Failure, kubectl, listening
 from soak.release import Release, Result
 from soak.stream import GROUP, profile
 
@@ -25,19 +25,39 @@ CONNECTIONS, HOLD_SECONDS = 1000, 30
 
 
 class Target:
-    def __init__(self, address: tuple[str, int], authority: str) -> None:
-        self.address = address
-        self.tls = ssl.create_default_context(cadata=authority)
+    """The one replica."""
 
-    def tcp(self) -> socket.socket:
-        return socket.create_connection(self.address, timeout=60)
+    def __init__(self, release: Release) -> None:
+        self.release = release
+        [self.pod] = release.pods()
+        self.tls = ssl.create_default_context(cadata=base64.b64decode(secret(release)["ca.crt"]).decode())
 
-    def connect(self) -> socket.socket:
-        return self.tls.wrap_socket(self.tcp(), server_hostname=f"{NAME}.{NAME}.svc")
+    def connect(self, address: tuple[str, int]) -> socket.socket:
+        return self.tls.wrap_socket(tcp(address), server_hostname=f"{NAME}.{NAME}.svc")
+
+    def post(self, body: bytes, together: threading.Barrier) -> int:
+        """With no direct route, through the API server's proxy: in a port-forward, bodies block one another."""
+        together.wait(PATIENCE)
+        if self.release.direct:
+            connection, path = self.connect((self.pod.address, PORT)), "/validate"
+        else:
+            connection = tcp(("127.0.0.1", self.release.proxy))
+            path = f"/api/v1/namespaces/{NAME}/pods/https:{self.pod.name}:{PORT}/proxy/validate"
+        with connection, http.client.HTTPResponse(connection) as response:
+            # A refusal may come, and the proxy hang up, before the body is sent.
+            with suppress(ConnectionError):
+                connection.sendall(head(path, len(body)))
+                connection.sendall(body)
+            response.begin()
+            return response.status
 
 
-def head(length: int) -> bytes:
-    lines = ["POST /validate HTTP/1.1", "Host: soak", "Content-Type: application/json", f"Content-Length: {length}"]
+def tcp(address: tuple[str, int]) -> socket.socket:
+    return socket.create_connection(address, timeout=60)
+
+
+def head(path: str, length: int) -> bytes:
+    lines = [f"POST {path} HTTP/1.1", "Host: localhost", "Content-Type: application/json", f"Content-Length: {length}"]
     return "\r\n".join([*lines, "", ""]).encode()
 
 
@@ -62,14 +82,7 @@ def large_bodies(release: Release) -> Result:
 
         def post(body: bytes) -> str:
             try:
-                with target.connect() as connection:
-                    together.wait(60)
-                    connection.sendall(head(len(body)))
-                    connection.sendall(body)
-                    response = http.client.HTTPResponse(connection)
-                    response.begin()
-                    response.read()
-                    return f"HTTP {response.status}"
+                return f"HTTP {target.post(body, together)}"
             except (OSError, http.client.HTTPException, threading.BrokenBarrierError) as error:
                 return type(error).__name__
 
@@ -90,14 +103,17 @@ def idle_and_slow_connections(release: Release) -> Result:
 
     def load(target: Target) -> str:
         with ExitStack() as held:
+            address = (target.pod.address, PORT)
+            if not release.direct:
+                address = ("127.0.0.1", held.enter_context(listening("port-forward", target.pod.name, f":{PORT}")))
             dripping = []
-            for opening in [b"", b"POST /validate HTTP/1.1\r\nSlow: ", head(100_000)]:
+            for opening in [b"", b"POST /validate HTTP/1.1\r\nSlow: ", head("/validate", 100_000)]:
                 for _ in range(CONNECTIONS // 4):
-                    connection = held.enter_context(target.connect())
+                    connection = held.enter_context(target.connect(address))
                     connection.sendall(opening)
                     dripping += [connection] if opening else []
             for _ in range(CONNECTIONS // 4):
-                held.enter_context(target.tcp())
+                held.enter_context(tcp(address))
             for _ in range(HOLD_SECONDS):
                 for connection in dripping:
                     with suppress(OSError):
@@ -110,14 +126,10 @@ def idle_and_slow_connections(release: Release) -> Result:
 
 def under(load: Callable[[Target], str], release: Release) -> Result:
     release.reset(replicas=1, podAnnotations={"load": str(time.time())})
-    [pod] = release.pods()
-    with ExitStack() as way:
-        address = (pod.address, PORT)
-        if not release.direct:
-            address = ("127.0.0.1", way.enter_context(listening("port-forward", pod.name, f":{PORT}")))
-        with release.stream() as tally:
-            summary = load(Target(address, base64.b64decode(secret(release)["ca.crt"]).decode()))
-    memory = peak_memory(pod.name)
+    target = Target(release)
+    with release.stream() as tally:
+        summary = load(target)
+    memory = peak_memory(target.pod.name)
     release.await_service()
     restarts = sum(pod.restarts for pod in release.pods())
     return Result(tally.is_clean() and not restarts, f"{summary}: {restarts} restarts, peak memory {memory}; {tally}")
