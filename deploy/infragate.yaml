@@ -257,7 +257,7 @@ spec:
             memory: 256Mi
           requests:
             cpu: 50m
-            memory: 64Mi
+            memory: 32Mi
         securityContext:
           allowPrivilegeEscalation: false
           capabilities: {drop: [ALL]}

@@ -43,7 +43,7 @@ tls:
 
 replicas: 2
 resources:
-  requests: {cpu: 50m, memory: 64Mi}
+  requests: {cpu: 50m, memory: 32Mi}
   limits: {memory: 256Mi}
 # More flags for `infragate serve`, such as --max-body-bytes.
 extraArgs: []
