@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use jiff::Timestamp;
-use serde::Deserialize;
 
-use crate::engine::{Document, GroupVersionKind, Operation, Review, User};
-use crate::text;
+use crate::engine::{Document, GroupVersionKind, Json, Operation, Review, User};
 
 const VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
 
@@ -31,70 +29,21 @@ pub struct Request<'a> {
 pub enum Malformed<'a> {
     #[error("not an AdmissionReview: {0}")]
     NotAReview(String),
-
     /// It has a uid, so it can be refused in an AdmissionReview.
     #[error("malformed AdmissionReview: {1}")]
     Answerable(Envelope<'a>, String),
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an object")]
-struct Wire<'a, R> {
-    #[serde(borrow)]
-    api_version: Cow<'a, str>,
-    #[serde(borrow)]
-    kind: Cow<'a, str>,
-    request: R,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a request object")]
-struct WireRequest<'a> {
-    #[serde(borrow)]
-    uid: Cow<'a, str>,
-    #[serde(borrow)]
-    kind: GroupVersionKind<'a>,
-    operation: Operation,
-    namespace: Option<Cow<'a, str>>,
-    user_info: Option<User>,
-    dry_run: Option<bool>,
-    #[serde(borrow)]
-    object: Option<Document<'a>>,
-    #[serde(borrow)]
-    old_object: Option<Document<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a request object")]
-struct OnlyUid<'a> {
-    #[serde(borrow)]
-    uid: Cow<'a, str>,
-}
-
 impl<'a> Request<'a> {
     pub fn parse(body: &'a [u8], now: Timestamp) -> Result<Self, Malformed<'a>> {
         let text = str::from_utf8(body).map_err(|error| Malformed::NotAReview(error.to_string()))?;
-        let wire: Wire<WireRequest> = serde_json::from_str(text).map_err(|error| diagnose(text, &error))?;
-        let api_version = wire.version()?;
-        let WireRequest { uid, kind, operation, namespace, user_info, dry_run, object, old_object } = wire.request;
-        let mut review = Review {
-            kind,
-            operation,
-            namespace: namespace.unwrap_or_default(),
-            user: user_info.unwrap_or_default(),
-            dry_run: dry_run.unwrap_or_default(),
-            object: None,
-            old: None,
-            now,
-        };
-        let values = object.iter().chain(&old_object).map(|document| document.values).sum();
-        let is_whole = object.iter().chain(&old_object).all(Document::is_whole);
-        review.object = object.filter(|_| operation != Operation::Delete).map(|document| document.json);
-        review.old = old_object.filter(|_| operation != Operation::Create).map(|document| document.json);
-        if review.namespace.is_empty() {
-            review.namespace = review.subject().text_at("metadata.namespace").unwrap_or_default().to_owned().into();
+        let document = Document::of_review(text).map_err(|error| Malformed::NotAReview(error.to_string()))?;
+        let Document { mut json, values, is_whole } = document;
+        let envelope = envelope(&json).map_err(Malformed::NotAReview)?;
+        match review(&mut json, now) {
+            Ok(review) => Ok(Self { envelope, review, values, is_whole }),
+            Err(reason) => Err(Malformed::Answerable(envelope, reason)),
         }
-        Ok(Self { envelope: Envelope { api_version, uid }, review, values, is_whole })
     }
 
     /// Checks that the request has the objects which its operation implies.
@@ -111,29 +60,61 @@ impl<'a> Request<'a> {
     }
 }
 
-impl<R> Wire<'_, R> {
-    fn version(&self) -> Result<&'static str, Malformed<'static>> {
-        let known = VERSIONS.into_iter().find(|version| *version == self.api_version);
-        known.filter(|_| self.kind == "AdmissionReview").ok_or_else(|| {
-            let (kind, version) = (text::quoted(&self.kind), text::quoted(&self.api_version));
-            Malformed::NotAReview(format!("it is kind {kind} in {version}, and {} are served", VERSIONS.join(" and ")))
-        })
+fn envelope<'a>(json: &Json<'a>) -> Result<Envelope<'a>, String> {
+    if json.text_at("kind") != Some("AdmissionReview") {
+        return Err("kind must be AdmissionReview".into());
+    }
+    let known = VERSIONS.into_iter().find(|version| json.text_at("apiVersion") == Some(version));
+    let api_version = known.ok_or_else(|| format!("apiVersion must be {}", VERSIONS.join(" or ")))?;
+    Ok(Envelope { api_version, uid: required(json, "request.uid")? })
+}
+
+fn review<'a>(json: &mut Json<'a>, now: Timestamp) -> Result<Review<'a>, String> {
+    let kind = GroupVersionKind {
+        group: optional(json, "request.kind.group")?,
+        version: required(json, "request.kind.version")?,
+        kind: required(json, "request.kind.kind")?,
+    };
+    let named = required(json, "request.operation")?;
+    let operation = Operation::ALL.into_iter().find(|operation| operation.name() == named);
+    let operation = operation.ok_or("request.operation must be CREATE, UPDATE, DELETE or CONNECT")?;
+    let dry_run = match json.at("request.dryRun") {
+        None => false,
+        Some(Json::Bool(dry_run)) => *dry_run,
+        Some(_) => return Err("request.dryRun must be true or false".into()),
+    };
+    let (namespace, user) = (optional(json, "request.namespace")?, user(json)?);
+    let object = take(json, "object").filter(|_| operation != Operation::Delete);
+    let old = take(json, "oldObject").filter(|_| operation != Operation::Create);
+    let mut review = Review { kind, operation, namespace, user, dry_run, object, old, now };
+    if review.namespace.is_empty() {
+        review.namespace = optional(review.subject(), "metadata.namespace").unwrap_or_default();
+    }
+    Ok(review)
+}
+
+fn user(json: &Json) -> Result<User, String> {
+    let names = |groups: &Json| groups.as_list()?.iter().map(|group| group.as_str().map(String::from)).collect();
+    let groups = json.at("request.userInfo.groups").map_or(Some(Vec::new()), names);
+    Ok(User {
+        username: optional(json, "request.userInfo.username")?.into(),
+        groups: groups.ok_or("request.userInfo.groups must be a list of strings")?,
+    })
+}
+
+fn required<'a>(json: &Json<'a>, path: &str) -> Result<Cow<'a, str>, String> {
+    match json.at(path) {
+        Some(Json::String(text)) => Ok(text.clone()),
+        _ => Err(format!("{path} must be a string")),
     }
 }
 
-/// Reads the text again, for no more than it takes to answer.
-fn diagnose<'a>(text: &'a str, error: &serde_json::Error) -> Malformed<'a> {
-    let shown = |error: &dyn ToString| text::printable(&text::shortened(&error.to_string())).into_owned();
+fn optional<'a>(json: &Json<'a>, path: &str) -> Result<Cow<'a, str>, String> {
+    required(json, path).or_else(|reason| json.at(path).map_or(Ok("".into()), |_| Err(reason)))
+}
 
-    let wire: Wire<OnlyUid> = match serde_json::from_str(text) {
-        Ok(wire) => wire,
-        Err(error) => return Malformed::NotAReview(shown(&error)),
-    };
-    let located =
-        serde_path_to_error::deserialize::<_, Wire<WireRequest>>(&mut serde_json::Deserializer::from_str(text));
-    let reason = located.err().map_or_else(|| shown(error), |error| shown(&error));
-    match wire.version() {
-        Ok(api_version) => Malformed::Answerable(Envelope { api_version, uid: wire.request.uid }, reason),
-        Err(malformed) => malformed,
-    }
+fn take<'a>(json: &mut Json<'a>, key: &str) -> Option<Json<'a>> {
+    let Json::Map(review) = json else { return None };
+    let Json::Map(request) = review.entry("request") else { return None };
+    request.remove(key).filter(|object| object.present().is_some())
 }

@@ -73,7 +73,9 @@ impl Envelope<'_> {
     }
 
     fn write(&self, response: Response) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(&Wire { api_version: self.api_version, kind: "AdmissionReview", response })
+        let mut text = Vec::with_capacity(256);
+        serde_json::to_writer(&mut text, &Wire { api_version: self.api_version, kind: "AdmissionReview", response })?;
+        Ok(text)
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::context::Context;
 
 use super::finding::Severity;
-use super::json::Json;
+use super::json::{Json, keys};
 use super::notes::Report;
 use super::path::{Mark, Path};
 use crate::text;
@@ -36,7 +36,7 @@ impl<'r> Field<'r> {
 
     /// The field at a dotted path.
     pub fn at(self, path: &str) -> Self {
-        path.split('.').fold(self, Self::get)
+        keys(path).fold(self, Self::get)
     }
 
     pub fn label(self, key: &str) -> Self {
@@ -191,7 +191,7 @@ impl fmt::Display for Field<'_> {
             None => f.write_str("unset"),
             Some(Json::String(string)) => f.write_str(&text::quoted(string)),
             Some(other) => {
-                let json = serde_json::to_string(other).map_err(|_| fmt::Error)?;
+                let json = serde_json::to_string(other).unwrap_or_else(|_| "malformed JSON".into());
                 f.write_str(&text::printable(&text::shortened(&json)))
             }
         }

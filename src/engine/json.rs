@@ -27,7 +27,7 @@ impl<'a> Json<'a> {
 
     /// The value at a dotted path.
     pub fn at(&self, path: &str) -> Option<&Self> {
-        path.split('.').try_fold(self, Self::get)
+        keys(path).try_fold(self, Self::get)
     }
 
     pub fn text_at(&self, path: &str) -> Option<&str> {
@@ -96,6 +96,11 @@ impl<'a> Json<'a> {
     }
 }
 
+/// The keys of a dotted path. They are too short for the search that a `char` pattern would set up.
+pub(super) fn keys(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['.'])
+}
+
 /// Members sorted by key, which is how the API server sends them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Map<'a>(Vec<(Cow<'a, str>, Json<'a>)>);
@@ -106,7 +111,8 @@ impl<'a> Map<'a> {
 
     /// Of duplicate keys the last wins.
     pub fn new(mut members: Vec<(Cow<'a, str>, Json<'a>)>) -> Self {
-        if !members.is_sorted_by(|a, b| a.0 < b.0) {
+        // Neighbours mostly differ in their first bytes, where a loop is quicker than a call of `memcmp`.
+        if !members.is_sorted_by(|a, b| a.0.bytes().lt(b.0.bytes())) {
             members.reverse();
             members.sort_by(|a, b| a.0.cmp(&b.0));
             members.dedup_by(|a, b| a.0 == b.0);

@@ -17,6 +17,7 @@ mod query;
 mod registry;
 mod review;
 mod rule;
+mod scanner;
 mod settle;
 #[cfg(test)]
 mod tests;

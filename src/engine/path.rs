@@ -51,7 +51,6 @@ fn is_identifier(key: &str) -> bool {
 pub(super) type Mark = Option<u32>;
 
 /// Every step that one rule has taken through its documents.
-#[derive(Default)]
 pub(super) struct Trail {
     steps: Vec<(Mark, Step)>,
     keys: String,
@@ -60,6 +59,13 @@ pub(super) struct Trail {
 enum Step {
     Key(Range<usize>),
     Index(usize),
+}
+
+impl Default for Trail {
+    /// With room for a typical rule.
+    fn default() -> Self {
+        Self { steps: Vec::with_capacity(32), keys: String::with_capacity(512) }
+    }
 }
 
 impl Trail {

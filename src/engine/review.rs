@@ -34,6 +34,8 @@ pub enum Operation {
 }
 
 impl Operation {
+    pub const ALL: [Self; 4] = [Self::Create, Self::Update, Self::Delete, Self::Connect];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Create => "CREATE",
@@ -44,13 +46,10 @@ impl Operation {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct GroupVersionKind<'a> {
-    #[serde(borrow, default)]
     pub group: Cow<'a, str>,
-    #[serde(borrow)]
     pub version: Cow<'a, str>,
-    #[serde(borrow)]
     pub kind: Cow<'a, str>,
 }
 

@@ -115,9 +115,9 @@ fn a_body_that_is_no_review_gets_400_and_the_reason() {
         ("kind: AdmissionReview".into(), "line 1"),
         (review.to_string()[..100].into(), "EOF"),
         ("[".repeat(100_000), "not an AdmissionReview"),
-        (profile("web").to_string(), "missing field `request`"),
-        (with(review.clone(), "request: {uid: null}").to_string(), "missing field `uid`"),
-        (with(review.clone(), "apiVersion: admission.k8s.io/v2").to_string(), "admission.k8s.io/v2"),
+        (profile("web").to_string(), "kind must be AdmissionReview"),
+        (with(review.clone(), "request: {uid: null}").to_string(), "request.uid"),
+        (with(review.clone(), "apiVersion: admission.k8s.io/v2").to_string(), "apiVersion must be"),
     ];
     for (body, reason) in bodies {
         let response = server.https.post("/validate", body);

@@ -7,3 +7,4 @@ mod properties;
 
 pub use case::{Case, all_cases};
 pub use objects::Objects;
+pub use properties::any_json;

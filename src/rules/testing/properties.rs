@@ -13,7 +13,7 @@ const ROUNDS: u32 = 3000;
 /// Replaces or drops one value of an object.
 type Corruption = (Index, Option<Value>);
 
-fn any_json() -> impl Strategy<Value = Value> {
+pub fn any_json() -> impl Strategy<Value = Value> {
     let scalar = prop_oneof![
         Just(Value::Null),
         any::<bool>().prop_map(Value::from),
