@@ -1,4 +1,4 @@
-//! What the targets in `tests/fuzz` do with their input. Each panics when something does not hold.
+//! What the targets in `tests/.fuzz` do with their input. Each panics when something does not hold.
 
 use std::sync::LazyLock;
 

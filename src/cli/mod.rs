@@ -42,6 +42,12 @@ enum Exit {
     Unusable = 2,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let result = match Command::parse() {

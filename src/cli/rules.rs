@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 
-use super::Exit;
+use super::{Exit, Format};
 use crate::rules::catalog::{self, Entry};
 use crate::{config, text};
 
@@ -19,12 +19,6 @@ pub struct Args {
 
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {

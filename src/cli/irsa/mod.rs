@@ -9,10 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use wildmatch::WildMatch;
 
-use super::Exit;
+use super::{Exit, Format};
 use crate::input::{self, MIB};
 use crate::irsa::{ClusterConfig, Provider, Stacks};
-use report::Format;
 
 const MAX_CONFIG_BYTES: u64 = 4 * MIB;
 const MAX_STACKS_BYTES: u64 = 64 * MIB;

@@ -7,15 +7,9 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::cli::Exit;
+use crate::cli::{Exit, Format};
 use crate::irsa::{Account, Change, ClusterConfig, Outcome, Plan, Status};
 use crate::text::{printable, write_json};
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-}
 
 pub fn warn(warning: &str) {
     eprintln!("infragate: warning: {}", printable(warning));

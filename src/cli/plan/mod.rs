@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
-use super::Exit;
+use super::{Exit, Format};
 use crate::terraform::{self, Action, Change, Kubeconfigs, Plan, Unreadable};
 use crate::{input, text};
 
@@ -41,12 +41,6 @@ pub struct Args {
 
     #[command(flatten)]
     show: binary::Show,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Serialize)]
