@@ -89,15 +89,31 @@ def giantswarm(bench: Bench) -> Rows:
 
 def size(bench: Bench) -> Rows:
     small, ours = recorded("fargate-update"), bench.infragate()
-    large = copy.deepcopy(small)
-    # Selectors are parsed and compared, so none of the growth can be skipped.
-    while len(compact(large)) < 10 * len(compact(small)):
+    evenly, in_spec = grown(small, grow_every_part), grown(small, add_selector)
+    one, *tens = race(*(Load(ours, "/validate", [review]) for review in (small, evenly, in_spec)))
+    for how, ten in zip(("in every part", "in `spec` alone"), tens):
+        beside = f"{one.cpu_us:.0f} µs at its own size: {ten.cpu_us / one.cpu_us:.1f} times"
+        yield f"CPU for that Fargate update grown to ten times the size, {how}", f"{ten.cpu_us:.0f} µs", beside
+
+
+def grown(review: Json, grow: Callable[[Json, Json], None]) -> Json:
+    large = copy.deepcopy(review)
+    while len(compact(large)) < 10 * len(compact(review)):
         for side in ("object", "oldObject"):
-            selectors = large["request"][side]["spec"]["selectors"]
-            selectors.append({"labels": {"tier": "jobs"}, "namespace": f"team-{len(selectors)}"})
-    one, ten = race(Load(ours, "/validate", [small]), Load(ours, "/validate", [large]))
-    beside = f"{one.cpu_us:.0f} µs at its own size: {ten.cpu_us / one.cpu_us:.1f} times"
-    yield "CPU for that Fargate update at ten times the size", f"{ten.cpu_us:.0f} µs", beside
+            grow(large["request"][side], review["request"][side])
+    return large
+
+
+def add_selector(profile: Json, original: Json) -> None:
+    """The worst case: selectors are small, and each is parsed and compared."""
+    profile["spec"]["selectors"] += original["spec"]["selectors"]
+
+
+def grow_every_part(profile: Json, original: Json) -> None:
+    for part, key in (("spec", "selectors"), ("spec", "subnetIDs"), ("status", "conditions"), ("metadata", "managedFields")):
+        profile[part][key] += original[part][key]
+    for key, text in original["metadata"]["annotations"].items():
+        profile["metadata"]["annotations"][key] += text
 
 
 def through_api_server(bench: Bench) -> Rows:
