@@ -22,7 +22,7 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_LIVE_READS: usize = 512;
 const MAX_HEAVY_REVIEWS: usize = 2;
 /// Parsed JSON values, over all reviews in flight.
-const MAX_VALUES: usize = 600_000;
+const MAX_VALUES_IN_FLIGHT: usize = 600_000;
 
 /// This much of a review needs no room, so that no load refuses a small one. The number of
 /// connections bounds it.
@@ -86,7 +86,7 @@ impl Limits {
             large_bytes: Semaphore::new(LARGE_BODIES * max_body as usize),
             live_reads: Semaphore::new(MAX_LIVE_READS),
             heavy_reviews: Semaphore::new(MAX_HEAVY_REVIEWS),
-            values: Semaphore::new(MAX_VALUES),
+            values: Semaphore::new(MAX_VALUES_IN_FLIGHT),
         }
     }
 
