@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::concealed::ConcealedValues;
 use super::departures;
+use super::fault::FaultKind;
 use super::opaque::{self, OpaqueKind, Remark};
 use super::pruning;
 use super::side::SideFiles;
@@ -29,11 +30,13 @@ pub struct ChangeFiles {
     pub(super) concealed: ConcealedValues,
 }
 
-/// What a review reports without failing for it.
+/// What a review reports in place of input errors.
 #[derive(Default)]
 pub struct SetAside<'a> {
     /// The problems that were there before the change.
     pub preexisting: Vec<InputError<'a>>,
+    /// The objects of a refused build are missing from the new side, though they are not deleted.
+    pub lacks_objects: bool,
     remarks: Vec<Remark<'a>>,
 }
 
@@ -54,7 +57,7 @@ impl ChangeFiles {
         [new, old]
     }
 
-    /// Leaves in `errors`, and in those about CRDs, only what must fail the review.
+    /// Leaves in `errors`, and in those about CRDs, only what keeps the review from a verdict.
     pub fn set_aside<'a>(
         &'a self,
         errors: &mut Vec<InputError<'a>>,
@@ -88,7 +91,27 @@ impl ChangeFiles {
             .chain(of_crds)
             .chain(&mut aside.preexisting)
             .for_each(|it| self.concealed.hide(&mut it.message));
+        self.take_verdicts(errors, &mut aside);
         aside
+    }
+
+    /// A build that fails anywhere is no gap in the review, but its answer.
+    fn take_verdicts<'a>(&'a self, errors: &mut Vec<InputError<'a>>, aside: &mut SetAside<'a>) {
+        errors.retain(|error| {
+            let Some((kind, file)) = self.fault_kind(error).zip(file_of(error)) else { return true };
+            let is_new = self.new.written().any(|new| ptr::eq(new, file));
+            let Some(finding) = kind.finding(&error.message).filter(|_| is_new) else { return true };
+            aside.lacks_objects |= kind == FaultKind::RefusedBuild;
+            let existed = self.old.written().any(|old| old.relative_path() == file.relative_path());
+            let operation = if existed { Operation::Update } else { Operation::Create };
+            aside.remarks.push(Remark { manifest: Manifest::stand_in(file, "file", &file.name), operation, finding });
+            false
+        });
+    }
+
+    fn fault_kind(&self, error: &InputError) -> Option<FaultKind> {
+        let file = file_of(error)?;
+        self.new.faults.iter().chain(&self.old.faults).find(|fault| ptr::eq(&fault.file, file)).map(|fault| fault.kind)
     }
 
     /// Whoever names a template's file has forgotten to render it. In a repository, templates are ordinary.
@@ -106,14 +129,14 @@ impl ChangeFiles {
         before: Vec<InputError<'a>>,
         aside: &mut SetAside<'a>,
     ) {
-        let key = |error: &InputError<'a>| Some((&file_of(error)?.name, error.message.clone()));
+        let key = |error: &InputError<'a>| Some((&file_of(error)?.name, self.fault_kind(error), error.message.clone()));
         let old: HashMap<_, _> = before.iter().filter_map(|error| Some((key(error)?, file_of(error)?))).collect();
         let still_faulty: HashSet<_> = errors.iter().filter_map(file_of).map(|file| &file.name).collect();
         let mut remarked = HashSet::new();
         aside.preexisting.extend(errors.extract_if(.., |error| {
             let Some((old, new)) = key(error).and_then(|key| old.get(&key)).zip(file_of(error)) else { return false };
             // The text of a failed build stands for all of its input, of which the file at fault is only a part.
-            let is_build = error.message.starts_with("cannot build ");
+            let is_build = self.fault_kind(error).is_some_and(FaultKind::is_of_a_build);
             if is_build && old.text != new.text && remarked.insert(&new.name) {
                 aside.remarks.push(Remark::on_file(new, OpaqueKind::Unbuildable, Operation::Update));
             }

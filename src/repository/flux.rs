@@ -54,6 +54,13 @@ impl FluxObject {
         self.identity.group == KUSTOMIZE_GROUP
     }
 
+    /// The keys and the values of a Secret, as they are written.
+    pub fn secret_values(&self) -> impl Iterator<Item = (&str, &str)> {
+        let maps = ["data", "stringData"].into_iter().filter(|_| self.identity.kind == "Secret");
+        let entries = maps.filter_map(|field| self.value[field].as_object()).flatten();
+        entries.filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
+    }
+
     fn spec(&self) -> &Value {
         &self.value["spec"]
     }

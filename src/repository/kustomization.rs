@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Map, Value, json};
 
 use super::optional_patches::make_optional;
@@ -26,10 +26,28 @@ pub(super) struct BuildInput {
     pub patches: Vec<PathBuf>,
     /// What is built without, by the kustomization that names it, as text that changes when it does.
     pub omitted: BTreeMap<PathBuf, String>,
-    /// Why it cannot be built, and the kustomization at fault.
-    pub fault: Option<(PathBuf, String)>,
+    pub fault: Option<BuildFault>,
     pub is_component: bool,
+    /// It names something that kustomize fetches.
+    pub has_remote_parts: bool,
+    /// It may copy a value from one object to another.
+    pub copies_values: bool,
 }
+
+/// Why a kustomization cannot be built.
+#[derive(Clone)]
+pub(super) struct BuildFault {
+    /// The kustomization at fault.
+    pub file: PathBuf,
+    pub reason: String,
+    /// The build would fail anywhere, and not only within our limits.
+    pub is_certain: bool,
+}
+
+/// A kustomization names something that the repository lacks.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct BrokenReference(String);
 
 /// The kustomization of a folder. Some repositories give that name to a Flux Kustomization.
 pub(super) fn kustomization_in(tree: &Tree, folder: &Path) -> Option<PathBuf> {
@@ -66,6 +84,12 @@ impl BuildInput {
                 self.files.insert(file.clone(), kustomization.to_string().into());
             }
         }
+    }
+
+    /// The fault for which kustomize has given this reason.
+    pub fn refusal(&self, reason: String) -> BuildFault {
+        let is_certain = self.omitted.is_empty() && !self.has_remote_parts;
+        BuildFault { file: self.kustomizations[0].clone(), reason, is_certain }
     }
 
     /// The folders that it includes, apart from its own.
@@ -108,10 +132,10 @@ impl Gatherer<'_> {
     fn check_fields(&mut self, file: &Path, fields: &mut Map<String, Value>) {
         fields.retain(|key, value| {
             // kustomize reads keys in any letter case, and folds some letters of other scripts into ASCII.
-            match key.to_ascii_lowercase().as_str() {
-                _ if !key.is_ascii() => {
-                    self.input.fault.get_or_insert((file.into(), format!("unknown field {}", quoted(key))));
-                }
+            let name = key.to_ascii_lowercase();
+            self.input.copies_values |= ["replacements", "vars"].contains(&name.as_str());
+            match name.as_str() {
+                _ if !key.is_ascii() => self.note_fault(file, anyhow!("unknown field {}", quoted(key))),
                 "resources" | "bases" | "components" => self.rewrite(file, value, Self::add_resource),
                 "generators" | "transformers" | "validators" => self.rewrite(file, value, Self::add_transformer),
                 "path" | "paths" | "patchesstrategicmerge" => self.rewrite(file, value, Self::add_patch),
@@ -150,7 +174,7 @@ impl Gatherer<'_> {
                 Value::String(text) if text.is_empty() => continue,
                 Value::String(text) => add(self, file, text),
                 Value::Number(number) => add(self, file, &number.to_string()),
-                _ => Err(anyhow::anyhow!("a path must be a string")),
+                _ => Err(anyhow!("a path must be a string")),
             };
             *item = self.or_fault(file, added).flatten().into();
         }
@@ -162,12 +186,15 @@ impl Gatherer<'_> {
     fn add_resource(&mut self, file: &Path, reference: &str) -> Result<Option<String>> {
         if is_remote(reference) {
             let is_allowed = self.allows_remote && !reference.to_ascii_lowercase().contains("file:");
+            self.input.has_remote_parts |= is_allowed;
             return Ok(if is_allowed { Some(reference.into()) } else { self.omit(file, reference) });
         }
         match self.tree.find(&resolve(file, reference)?)? {
             Found::Folder(folder) => {
                 ensure!(self.depth < MAX_DEPTH, "kustomizations are nested deeper than the limit of {MAX_DEPTH}");
-                ensure!(kustomization_in(self.tree, &folder).is_some(), "{} has no kustomization", quoted(reference));
+                if kustomization_in(self.tree, &folder).is_none() {
+                    bail!(BrokenReference(format!("{} has no kustomization", quoted(reference))));
+                }
                 self.add_folder(&folder, |_| {});
                 // The copy has no links, so this names where they lead.
                 Ok(Some(format!("./{}{}", "../".repeat(folder_of(file).iter().count()), folder.display())))
@@ -224,9 +251,11 @@ impl Gatherer<'_> {
                 "{} is no file",
                 quoted(reference)
             );
+            self.input.has_remote_parts = true;
             return Ok(Some(reference.into()));
         }
         let path = resolve(file, reference)?;
+        ensure!(self.tree.has(&path), BrokenReference(format!("there is no file {}", self.tree.name(&path))));
         let bytes = self.tree.bytes(&path)?;
         self.input.files.entry(path).or_insert(bytes);
         Ok(Some(format!("./{reference}")))
@@ -242,7 +271,12 @@ impl Gatherer<'_> {
     }
 
     fn or_fault<T>(&mut self, file: &Path, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.input.fault.get_or_insert((file.into(), format!("{error:#}")))).ok()
+        result.map_err(|error| self.note_fault(file, error)).ok()
+    }
+
+    fn note_fault(&mut self, file: &Path, error: anyhow::Error) {
+        let is_certain = error.is::<BrokenReference>();
+        self.input.fault.get_or_insert(BuildFault { file: file.into(), reason: format!("{error:#}"), is_certain });
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
 use super::kustomization::BuildInput;
@@ -16,6 +16,8 @@ use crate::text::shortened;
 
 const ORIGIN: &str = "    config.kubernetes.io/origin: |\n";
 const ANNOTATIONS: &str = "\n  annotations:\n";
+/// Google Cloud's build of kubectl puts the time and its process id before an error.
+const LOG_PREFIX_END: &str = "] \"command failed\" err=";
 /// From these words on, an error of kustomize quotes its input, which may be a Secret.
 const QUOTES_INPUT: [&str; 9] =
     ["{", "map[", "literal source", "env source", "invalid utf8", "into Go", "cannot unmarshal", "patch: ", "`"];
@@ -69,6 +71,7 @@ fn run(input: &BuildInput, allows_remote: bool) -> Result<Built> {
         command.env_remove("KUBECONFIG").env("GIT_ALLOW_PROTOCOL", "none");
     }
     let output = command.output().context("cannot run kustomize")?;
+    ensure!(output.status.code().is_some(), "kustomize was stopped: {}", output.status);
     if !output.status.success() {
         return Ok(Err(reason(&String::from_utf8_lossy(&output.stderr), &copy)));
     }
@@ -91,7 +94,8 @@ fn program() -> Result<Command> {
 }
 
 fn reason(stderr: &str, copy: &Path) -> String {
-    let unfolded = stderr.replacen(":\n", ": ", 1);
+    let logged = stderr.split_once(LOG_PREFIX_END).map(|(_, it)| it.trim_start_matches(['"', '<', '\n', '\t']));
+    let unfolded = logged.map_or(stderr.into(), |quoted| quoted.replace("\\n", "\n")).replacen(":\n", ": ", 1);
     let line = unfolded.lines().find(|line| !line.starts_with('#')).unwrap_or_default();
     let line = line.trim_start_matches("Error: ").trim_start_matches("error: ");
     let line = &line[..QUOTES_INPUT.iter().filter_map(|it| line.find(it)).min().unwrap_or(line.len())];
@@ -124,4 +128,24 @@ fn take_origin(document: &str, folder: &Path) -> BuiltObject {
     }
     let origin = path.and_then(|path| normalized(&folder.join(path.trim_matches(['"', '\'']))));
     BuiltObject { text: format!("{before}{after}"), origin }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reason_is_the_same_whichever_program_gives_it() {
+        let cause = "'/copy/b.yaml' must resolve to a file";
+        for stderr in [
+            format!("Error: {cause}\nsecond line\n"),
+            format!("error: {cause}\n"),
+            format!("E0102 10:00:00.000001    7802 run.go:72] \"command failed\" err=\"{cause}\\nsecond line\"\n"),
+            format!(
+                "E0102 10:00:00.000001    7802 run.go:72] \"command failed\" err=<\n\t{cause}\n\tsecond line\n >\n"
+            ),
+        ] {
+            assert_eq!(reason(&stderr, Path::new("/copy")), "'b.yaml' must resolve to a file", "{stderr}");
+        }
+    }
 }

@@ -15,6 +15,7 @@ mod checkout;
 mod concealed;
 mod coverage;
 mod departures;
+mod fault;
 mod flux;
 mod git;
 mod kustomization;

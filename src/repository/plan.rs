@@ -10,12 +10,13 @@ use super::change::{ChangeFiles, OldSide};
 use super::checkout::Checkout;
 use super::concealed::ConcealedValues;
 use super::coverage;
+use super::fault::{FaultKind, SideFault};
 use super::kustomize::Kustomize;
 use super::named;
 use super::render::Renderer;
 use super::request::{ManagementCluster, ReviewRequest, RuleConfig, load_named};
 use super::settings::{self, ClusterSettings, SETTINGS_FILE, path_in_repository};
-use super::side::{SideFault, SideFiles};
+use super::side::SideFiles;
 use super::tree::Tree;
 use super::workspace::Workspace;
 use crate::engine::Engine;
@@ -200,6 +201,7 @@ impl Planner<'_> {
             side.substitute(&variables, &mut concealed);
             side.faults.extend(paths.iter().filter(is_missing).map(|path| SideFault {
                 file: workspace.file(Path::new(SETTINGS_FILE), String::new()),
+                kind: FaultKind::UnreadableFile,
                 message: format!("there is no file or folder {}", path.display()),
             }));
             anyhow::Ok(side)

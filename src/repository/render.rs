@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::concealed::ConcealedValues;
+use super::fault::{FaultKind, SideFault};
 use super::flux::{self, FluxObject};
-use super::kustomization::BuildInput;
+use super::kustomization::{BuildFault, BuildInput};
 use super::kustomize::{BuiltObject, Kustomize, fingerprint};
 use super::opaque::OpaqueKind;
 use super::pruning;
-use super::side::{FluxBuild, Pruning, Rendering, SideFault, SideFiles};
+use super::side::{FluxBuild, Pruning, Rendering, SideFiles};
 use super::sources::FluxSources;
 use super::tree::folder_of;
 use super::variables::Variables;
@@ -124,17 +125,21 @@ impl RenderRun<'_, '_> {
         outermost.sort_by_key(|input| {
             !input.files.values().any(|bytes| String::from_utf8_lossy(bytes).contains(flux::KUSTOMIZE_GROUP))
         });
-        // A new overlay beside a kustomization does not end whatever applied that one.
-        let stays_outermost = |run: &Self, input: &BuildInput| {
+        let was_built = |input: &BuildInput| {
             let is_this = |it: &Rendering| it.file.relative_path() == workspace.key(&input.kustomizations[0]);
             old.is_some_and(|old| old.renderings.iter().any(is_this))
+        };
+        // A new overlay beside a kustomization does not end whatever applied that one.
+        let stays_outermost = |run: &Self, input: &BuildInput| {
+            was_built(input)
                 && !input.folder.ancestors().skip(1).any(|it| folders.contains(it))
                 && !run.sources.is_target(&input.folder)
         };
         for input in outermost {
             self.follow_pending()?;
             if !is_claimed(self, &input.folder) || stays_outermost(self, input) {
-                self.build(input, None)?;
+                let is_stray = !self.sources.bootstraps.is_empty() && !was_built(input);
+                self.build(input, None, if is_stray { FaultKind::StrayBuild } else { FaultKind::RefusedBuild })?;
             }
         }
         Ok(loose)
@@ -151,11 +156,15 @@ impl RenderRun<'_, '_> {
                 // With a variable in its name, a Kustomization can make a new one of itself each time.
                 let path = build.kustomization.path();
                 if build.reached_through.iter().filter(|it| Some(*it) == path.as_ref()).count() > 1 {
-                    input.fault = Some((input.folder.clone(), "Flux would apply it again and again".into()));
+                    input.fault = Some(BuildFault {
+                        file: input.folder.clone(),
+                        reason: "Flux would apply it again and again".into(),
+                        is_certain: false,
+                    });
                 }
                 self.side.claimed.insert(self.workspace.key(&input.folder));
                 self.claim(&input);
-                self.build(&input, Some(build))?;
+                self.build(&input, Some(build), FaultKind::RefusedBuild)?;
             }
         }
         Ok(())
@@ -168,7 +177,8 @@ impl RenderRun<'_, '_> {
         (!kustomization.is_for_another_cluster()).then(gather)
     }
 
-    fn build(&mut self, input: &BuildInput, flux: Option<FluxBuild>) -> Result<()> {
+    /// `if_refused` is what it means if the kustomization can be built nowhere.
+    fn build(&mut self, input: &BuildInput, flux: Option<FluxBuild>, if_refused: FaultKind) -> Result<()> {
         let workspace = self.workspace;
         self.built_files.extend(input.files.keys().cloned());
         for (file, omitted) in &input.omitted {
@@ -178,20 +188,17 @@ impl RenderRun<'_, '_> {
             }
         }
         let built = match &input.fault {
-            Some((file, reason)) => Err((file, reason.clone())),
-            None => self
-                .renderer
-                .kustomize
-                .build(input, workspace.allows_remote)?
-                .map_err(|it| (&input.kustomizations[0], it)),
+            Some(fault) => Err(fault.clone()),
+            None => self.renderer.kustomize.build(input, workspace.allows_remote)?.map_err(|it| input.refusal(it)),
         };
         match built {
             Ok(objects) => self.add_rendering(&objects, input, flux),
-            Err((file, reason)) => {
-                let shown = if workspace.tree.has(file) { file } else { &input.folder };
-                let hint = if input.omitted.is_empty() { "" } else { WITHOUT_REMOTE_BASES };
+            Err(BuildFault { file, reason, is_certain }) => {
+                let shown = if workspace.tree.has(&file) { &file } else { &input.folder };
+                let kind = if is_certain { if_refused } else { FaultKind::UnfinishedBuild };
+                let hint = if is_certain || input.omitted.is_empty() { "" } else { WITHOUT_REMOTE_BASES };
                 let message = format!("cannot build {}{hint}: {reason}", workspace.tree.name(&input.folder));
-                self.side.faults.push(SideFault { file: workspace.file(shown, fingerprint(input)), message });
+                self.side.faults.push(SideFault { file: workspace.file(shown, fingerprint(input)), kind, message });
             }
         }
         Ok(())
@@ -220,7 +227,11 @@ impl RenderRun<'_, '_> {
             };
             let origin = object.origin.as_ref().and_then(|path| self.source(path)).or(kustomizations.first().cloned());
             let origin = origin.unwrap_or_default();
-            self.meet(flux::objects_in(&filled), &origin, &input.folder, flux.as_ref());
+            let read = flux::objects_in(&filled);
+            for (key, value) in read.iter().filter(|_| input.copies_values).flat_map(FluxObject::secret_values) {
+                self.renderer.concealed.add(key, value);
+            }
+            self.meet(read, &origin, &input.folder, flux.as_ref());
             origins.push((line, origin));
             line += 1 + filled.matches('\n').count();
             text.extend(["---\n", &filled]);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::concealed::ConcealedValues;
+use super::fault::SideFault;
 use super::flux::FluxObject;
 use super::opaque::OpaqueFile;
 use super::variables::Variables;
@@ -58,13 +59,6 @@ pub(super) struct FluxBuild {
     pub is_bootstrapped: bool,
     /// The paths of the Kustomizations in that chain.
     pub reached_through: Vec<PathBuf>,
-}
-
-/// A file that cannot be read, or a kustomization that cannot be built.
-pub(super) struct SideFault {
-    /// Its text is whatever changes when the file or the build's input does.
-    pub file: SourceFile,
-    pub message: String,
 }
 
 impl SideFiles {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 
 use super::charts;
+use super::fault::{FaultKind, SideFault};
 use super::kustomization::{BuildInput, is_named_like_one, kustomization_in};
 use super::opaque::OpaqueKind;
-use super::side::{SideFault, SideFiles};
+use super::side::SideFiles;
 use super::tree::{Found, Tree, folder_of, is_sourceignore};
 use crate::manifests::{SourceFile, has_manifest_extension};
 
@@ -78,7 +79,11 @@ impl Workspace<'_> {
                     Err(error) => {
                         let bytes = self.tree.bytes(path).unwrap_or_default();
                         let file = self.file(path, bytes.escape_ascii().to_string());
-                        side.faults.push(SideFault { file, message: format!("{error:#}") });
+                        side.faults.push(SideFault {
+                            file,
+                            kind: FaultKind::UnreadableFile,
+                            message: format!("{error:#}"),
+                        });
                     }
                 }
             }

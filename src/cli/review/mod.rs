@@ -129,7 +129,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         let report = ReviewReport::new(results, &errors).with_preexisting(&preexisting);
         let exit = output.print(&report.with_impact(&forecasts, &fail_on))?;
         if reviews.iter().any(|review| !review.input.is_whole && !review.input.old.is_empty()) {
-            eprintln!("infragate: deletions were not judged, because some of the input could not be read");
+            eprintln!("infragate: deletions were not judged, because some of the input could not be read or built");
         } else if results.is_empty() && exit == Exit::Fine {
             // A renderer that fails in a pipe leaves just this.
             eprintln!("infragate: warning: the input holds no objects");

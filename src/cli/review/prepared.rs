@@ -77,7 +77,7 @@ impl<'a> PreparedReview<'a> {
         let all = || input.new.iter().chain(&input.others).map(|manifest| &manifest.identity);
         complete.retain(|kind| input.is_whole && !all().any(|identity| identity.is_a(kind) && identity.is_unknown()));
         let aside = files.change.set_aside(&mut errors, &mut other_errors);
-        input.is_whole = errors.is_empty();
+        input.is_whole = errors.is_empty() && !aside.lacks_objects;
         errors.extend(other_errors);
         Ok(Self { files, engine, options, kinds, complete, input, errors, aside })
     }

@@ -115,6 +115,19 @@ fn a_path_in_another_repository_is_not_taken_for_ours() {
 }
 
 #[test]
+fn a_broken_kustomization_is_denied_only_once_flux_applies_it() {
+    let with_template = |project: Project| project.with("templates/kustomization.yaml", "resources: [filled-in.yaml]");
+    let not_built = "templates/kustomization.yaml unchecked review.build";
+    let project = with_template(fleet("", "a").merged());
+    project.judges(KUSTOMIZE, 0, &[not_built]);
+    project.without("shop/cluster.yaml").judges(KUSTOMIZE, 1, &[DELETION_DENIED[0], not_built]);
+
+    let project = with_template(fleet("", "a")).merged();
+    let project = project.with("clusters/hub/more.yaml", kustomization("more", "./templates", ""));
+    project.judges(KUSTOMIZE, 1, &["templates/kustomization.yaml denial review.build"]);
+}
+
+#[test]
 fn kustomizations_that_make_each_other_without_end_are_refused() {
     let again = |name| kustomization(name, "./again", &format!("postBuild: {{substitute: {{name: '{name}'}}}}"));
     let project = fleet("", "a").merged().with("clusters/hub/again.yaml", again("a"));

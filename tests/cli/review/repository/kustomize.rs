@@ -69,9 +69,9 @@ fn overlays_that_make_the_same_objects_do_not_stand_in_for_each_other() {
 #[test]
 fn a_failed_build_fails_only_the_change_that_broke_it() {
     let break_it = |project: Project| project.without("base/web.yaml");
-    let error = &break_it(overlay().merged()).judges(KUSTOMIZE, 2, &[])["errors"][0];
-    assert_eq!(error["message"], "cannot build prod: there is no file base/web.yaml");
-    assert_eq!(place(error), "base/kustomization.yaml:1");
+    let report = break_it(overlay().merged()).judges(KUSTOMIZE, 1, &["base/kustomization.yaml denial review.build"]);
+    assert_eq!(finding(&report)["message"], "cannot build prod: there is no file base/web.yaml");
+    assert_eq!(place(finding(&report)), "base/kustomization.yaml:1");
 
     let project = break_it(overlay()).merged().with("README.md", "Hello");
     assert_eq!(project.judges(KUSTOMIZE, 0, &[])["summary"]["preexisting"], 1);
@@ -117,11 +117,24 @@ fn a_patch_of_a_remote_object_does_not_keep_the_rest_from_being_judged() {
 #[test]
 fn a_failure_deep_in_a_build_is_told_by_its_cause() {
     let project = overlay().merged().replacing("base/kustomization.yaml", "- web", "- again.yaml\n- web");
-    let report = project.with("base/again.yaml", web("a")).judges(KUSTOMIZE, 2, &[]);
+    let report = project.with("base/again.yaml", web("a")).judges(
+        KUSTOMIZE,
+        1,
+        &["prod/kustomization.yaml denial review.build"],
+    );
     assert!(
-        report["errors"][0]["message"].as_str().unwrap().starts_with("cannot build prod: merging resources"),
+        finding(&report)["message"].as_str().unwrap().starts_with("cannot build prod: merging resources"),
         "{report}"
     );
+}
+
+#[test]
+fn a_build_that_may_only_fail_for_lack_of_its_remote_base_is_not_denied() {
+    let copied = "replacements: [{source: {kind: Deployment}, targets: [{select: {kind: Cluster}}]}]";
+    let project =
+        overlay().merged().replacing(OVERLAY, "base]\n", &format!("base, 'https://git.example/a']\n{copied}\n"));
+    let report = project.judges(KUSTOMIZE, 2, &["prod/kustomization.yaml unchecked review.opaque"]);
+    assert!(report["errors"][0]["message"].as_str().unwrap().contains("without its remote bases"), "{report}");
 }
 
 #[test]

@@ -153,7 +153,18 @@ fn a_generated_secret_is_never_shown() {
     let project = Project::new().merged().with("app/kustomization.yaml", generator("word=hunter2"));
     // The second is the first in base64.
     ["hunter2", "aHVudGVyMg"].iter().for_each(|text| project.never_shows(KUSTOMIZE, 0, text));
-    project.with("app/kustomization.yaml", generator("hunter2")).never_shows(KUSTOMIZE, 2, "hunter2");
+    project.with("app/kustomization.yaml", generator("hunter2")).never_shows(KUSTOMIZE, 1, "hunter2");
+}
+
+#[test]
+fn nor_is_one_that_kustomize_copies_into_another_object() {
+    let resources = "resources: [web.yaml]\n";
+    let copying = "secretGenerator: [{name: keys, literals: [word=hunter2]}]\nreplacements:\n\
+        - source: {kind: Secret, fieldPath: data.word}\n  targets: [{select: {name: web}, fieldPaths: [spec.roleName]}]\n";
+    let project = Project::new().with("app/web.yaml", web("a")).with("app/kustomization.yaml", resources).merged();
+    let project = project.with("app/kustomization.yaml", format!("{resources}{copying}"));
+    project.judges(KUSTOMIZE, 1, ROLE_DENIED);
+    project.never_shows(KUSTOMIZE, 1, "aHVudGVyMg");
 }
 
 #[test]
