@@ -1,5 +1,6 @@
 //! The command line: a module per subcommand.
 
+mod allocator;
 mod arm;
 mod audit;
 mod completions;
@@ -52,6 +53,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
+    allocator::skip_cleanup_at_exit();
     let result = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
         Command::Review(args) => review::run(*args),

@@ -71,8 +71,6 @@ fn parse_duration(text: &str) -> Result<Duration, jiff::Error> {
 /// Serves until SIGTERM or SIGINT.
 pub async fn run(engine: Engine, options: Options) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    // What one large review has freed must not stay with the process while the next one grows.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     rlimit::increase_nofile_limit(4 * limits::CONNECTIONS_PER_PORT as u64)?;
     let reviews = options.address.bind().context("--address")?;
     let probes = options.metrics_address.bind().context("--metrics-address")?;
