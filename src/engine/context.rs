@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::answers::Answers;
+use super::answers::{Answers, AtHand, Held};
 use super::config::{Config, Mode};
 use super::decision::Effect;
 use super::derived::DerivedObject;
@@ -28,7 +28,9 @@ pub struct Context<'r> {
     pub(super) writes: Option<&'static Kind>,
     pub(super) root: &'static str,
     pub(super) may_lack_defaults: bool,
+    pub(super) mode: Mode,
     pub(super) answers: &'r Answers,
+    pub(super) lookups: &'r dyn AtHand,
     pub(super) recorder: Recorder<'r>,
 }
 
@@ -109,16 +111,31 @@ impl Context<'_> {
     }
 }
 
-/// Other objects. Pass a `Stop` on with `?`: the engine fetches the answer and runs the rule again.
+/// Other objects. Pass a `Stop` on with `?`: if an answer must be read, the engine does so and runs the rule again.
 impl Context<'_> {
     /// Every match, ordered by namespace and name.
     pub fn list(&self, query: &Query) -> Outcome<Vec<Field<'_>>> {
+        self.matches_of(query, self.ask(query)?)
+    }
+
+    fn ask(&self, query: &Query) -> Outcome<&Held> {
         debug_assert!(
             self.looks_up.contains(&query.source),
             "{} does not declare its look-up of {query}",
             self.recorder.rule
         );
-        let held = self.answers.get(query).ok_or_else(|| Stop::Waiting(Box::new(query.clone())))?;
+        match self.answers.get(query) {
+            Some(held) => Ok(held),
+            // The query may be made of a value that could not be read.
+            None if self.recorder.notes.borrow().has_type_errors() => Err(Stop::Skip),
+            None => match self.answers.request(query, self.mode, self.lookups) {
+                Ok(held) => held.ok_or(Stop::Waiting),
+                Err(overrun) => overrun.stop_rule(),
+            },
+        }
+    }
+
+    fn matches_of<'c>(&'c self, query: &Query, held: &'c Held) -> Outcome<Vec<Field<'c>>> {
         self.recorder.notes.borrow_mut().used_cache |= held.cached;
         let unanswered = match &held.answer {
             Answer::Found(objects) => {
@@ -143,12 +160,15 @@ impl Context<'_> {
 
     /// The matches, or none if the manifests at hand cannot tell. For a rule that has no reason to ask for more.
     pub fn in_sight(&self, query: &Query) -> Outcome<Vec<Field<'_>>> {
-        if self.is_out_of_sight(query) { Ok(Vec::new()) } else { self.list(query) }
+        Ok(self.list_if_known(query)?.unwrap_or_default())
     }
 
-    /// Whether the manifests at hand were asked, and could not tell.
-    pub fn is_out_of_sight(&self, query: &Query) -> bool {
-        self.answers.get(query).is_some_and(|held| matches!(held.answer, Answer::Unknown(_)))
+    /// `None` if the manifests at hand cannot tell.
+    pub fn list_if_known(&self, query: &Query) -> Outcome<Option<Vec<Field<'_>>>> {
+        match self.ask(query)? {
+            Held { answer: Answer::Unknown(_), .. } => Ok(None),
+            held => self.matches_of(query, held).map(Some),
+        }
     }
 
     /// The object that `reference` names. If there is none, that field is refused.

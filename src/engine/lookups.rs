@@ -27,7 +27,7 @@ pub trait Lookups {
         None
     }
 
-    /// What `read` would answer, if that takes no waiting. It spares the rules before the one that asks a second run.
+    /// What `read` would answer, if that takes no waiting. It spares the rules a second run.
     fn read_at_once(&self, _query: &Query) -> Option<Answer> {
         None
     }

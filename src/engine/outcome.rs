@@ -1,7 +1,6 @@
 //! How a rule ends.
 
 use super::finding::Finding;
-use super::query::Query;
 
 pub type Outcome<T = ()> = Result<T, Stop>;
 
@@ -13,7 +12,7 @@ pub enum Stop {
     /// No further rule of this table applies to the request.
     Admit,
     /// It needs a look-up that has no answer yet, and will be run again.
-    Waiting(Box<Query>),
+    Waiting,
     /// It needs a look-up that failed, or that the manifests at hand cannot answer.
     Unanswered(Box<Finding>),
 }

@@ -4,7 +4,7 @@ use std::cell::{LazyCell, RefCell};
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::answers::{AnswerSource, Answers};
+use super::answers::Answers;
 use super::budget::{Budget, Overrun, Pace};
 use super::condense::condense;
 use super::config::{Config, Mode};
@@ -161,7 +161,7 @@ impl<'r, L: Lookups> Pass<'r, L> {
                 }
                 Err(Stop::Admit) => break,
                 Err(Stop::Unanswered(finding)) => findings.push(*finding),
-                Err(Stop::Skip | Stop::Waiting(_)) => {}
+                Err(Stop::Skip | Stop::Waiting) => {}
             }
             for finding in &mut findings[first..] {
                 finding.rests_on_cache = used_cache && finding.severity == Severity::Denial;
@@ -173,39 +173,38 @@ impl<'r, L: Lookups> Pass<'r, L> {
         findings
     }
 
-    /// Runs one rule, again for each answer that is at hand.
     fn call(&mut self, table: &ActiveTable, active: &ActiveRule, object: &Json, tolerant: bool) -> Outcome {
         let rule = &active.binding.rule;
         let budget = &mut self.budgets[usize::from(active.mode == Mode::Warn)];
         self.notes.get_mut().clear();
-        while budget.overrun.is_none() {
-            let before = budget.start_rule();
-            let cx = Context {
-                config: self.config,
-                review: self.review,
-                object,
-                looks_up: rule.looks_up,
-                writes: rule.writes,
-                root: table.root,
-                may_lack_defaults: tolerant || self.lookups.is_partial(),
-                answers: self.answers,
-                recorder: Recorder { rule: rule.id, notes: &self.notes, budget, old: self.review.old.as_ref() },
-            };
-            let overrun = match catch_unwind(AssertUnwindSafe(|| (rule.check)(&cx))) {
-                Ok(Err(Stop::Waiting(query))) if !self.notes.get_mut().has_type_errors() => {
-                    self.notes.get_mut().clear();
-                    budget.refund(before);
-                    match self.answers.request(*query, active.mode, self.lookups) {
-                        Ok(AnswerSource::AtHand) => continue,
-                        Ok(AnswerSource::PendingRead) => break,
-                        Err(overrun) => overrun,
-                    }
-                }
-                Ok(outcome) => return outcome,
-                Err(payload) => *payload.downcast::<Overrun>().map_err(|_| crash(rule.id))?,
-            };
-            budget.overrun = Some(overrun);
-            self.overruns.push((rule.id, active.mode, overrun));
+        if budget.overrun.is_some() {
+            return Err(Stop::Skip);
+        }
+        let before = budget.start_rule();
+        let cx = Context {
+            config: self.config,
+            review: self.review,
+            object,
+            looks_up: rule.looks_up,
+            writes: rule.writes,
+            root: table.root,
+            may_lack_defaults: tolerant || self.lookups.is_partial(),
+            mode: active.mode,
+            answers: self.answers,
+            lookups: self.lookups,
+            recorder: Recorder { rule: rule.id, notes: &self.notes, budget, old: self.review.old.as_ref() },
+        };
+        match catch_unwind(AssertUnwindSafe(|| (rule.check)(&cx))) {
+            Ok(Err(Stop::Waiting)) => {
+                self.notes.get_mut().clear();
+                budget.refund(before);
+            }
+            Ok(outcome) => return outcome,
+            Err(payload) => {
+                let overrun = *payload.downcast::<Overrun>().map_err(|_| crash(rule.id))?;
+                budget.overrun = Some(overrun);
+                self.overruns.push((rule.id, active.mode, overrun));
+            }
         }
         Err(Stop::Skip)
     }

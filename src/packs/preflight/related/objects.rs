@@ -66,8 +66,7 @@ pub fn before_change<'r>(cx: &'r Context, object: Field<'r>) -> Outcome<Option<F
 }
 
 pub fn is_known_to_be_missing(cx: &Context, source: &'static Source, target: Reference) -> Outcome<bool> {
-    let query = query_for(source, target);
-    Ok(!cx.is_out_of_sight(&query) && cx.list(&query)?.is_empty())
+    Ok(cx.list_if_known(&query_for(source, target))?.is_some_and(|found| found.is_empty()))
 }
 
 fn query_for(source: &'static Source, target: Reference) -> Query {
