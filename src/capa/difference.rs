@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::spelling::{FieldName, ListKind};
-use crate::json::{Json, Map, Path, Segment, keys};
+use crate::json::{Json, Map, Path, Segment};
 
 pub static ABSENT: Json = Json::Null;
 
@@ -21,19 +21,25 @@ pub struct Difference<'j> {
 
 /// The differences between the specs that two objects have at the dotted path `root`.
 pub fn between<'j>(old: &'j Json<'j>, new: &'j Json<'j>, root: &str) -> Vec<Difference<'j>> {
-    let path = Path(keys(root).map(|key| Segment::Key(key.into())).collect());
-    let mut walk = Walk { path, keys: Vec::new(), found: Vec::new() };
+    within(old, new, root, &[Vec::new()])
+}
+
+/// The same, at and below these keys of the spec.
+pub fn within<'j>(old: &'j Json<'j>, new: &'j Json<'j>, root: &str, fields: &[Vec<&str>]) -> Vec<Difference<'j>> {
+    let mut walk = Walk { path: Path::dotted(root), keys: Vec::new(), fields, found: Vec::new() };
     walk.values(old.at(root).unwrap_or(&ABSENT), new.at(root).unwrap_or(&ABSENT));
+    walk.found.retain(|difference| fields.iter().any(|field| difference.keys.starts_with(field)));
     walk.found
 }
 
-struct Walk<'j> {
+struct Walk<'j, 'f> {
     path: Path,
     keys: Vec<&'j str>,
+    fields: &'f [Vec<&'f str>],
     found: Vec<Difference<'j>>,
 }
 
-impl<'j> Walk<'j> {
+impl<'j> Walk<'j, '_> {
     fn values(&mut self, old: &'j Json<'j>, new: &'j Json<'j>) {
         if old == new {
             return;
@@ -53,7 +59,9 @@ impl<'j> Walk<'j> {
 
     fn maps(&mut self, old: &'j Json<'j>, new: &'j Json<'j>) {
         let members = [old, new].into_iter().filter_map(Json::as_map).flat_map(Map::iter);
-        for key in members.map(|(key, _)| key).collect::<BTreeSet<_>>() {
+        let is_on_the_way =
+            |key: &&str| self.fields.iter().any(|field| self.keys.iter().chain([key]).zip(field).all(|(a, b)| a == b));
+        for key in members.map(|(key, _)| key).filter(is_on_the_way).collect::<BTreeSet<_>>() {
             self.path.0.push(Segment::Key(key.into()));
             self.keys.push(key);
             self.values(old.get(key).unwrap_or(&ABSENT), new.get(key).unwrap_or(&ABSENT));

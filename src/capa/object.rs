@@ -23,8 +23,7 @@ pub fn never_read(object: &Json) -> Vec<FieldEdit> {
     if suspects.is_empty() {
         return Vec::new();
     }
-    let mut edits = difference::between(&ABSENT, object, table.root);
-    edits.retain(|edit| suspects.iter().any(|path| edit.keys.starts_with(path)));
+    let edits = difference::within(&ABSENT, object, table.root, &suspects);
     let sides = [&ABSENT, object].map(|it| Side::alone(it, table.root));
     let rulings = table.rule_on(PoolInput::Infrastructure, edits, sides);
     rulings.into_iter().filter(|(_, effect)| *effect == Effect::NeverRead).map(|(edit, _)| edit).collect()

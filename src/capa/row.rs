@@ -98,11 +98,12 @@ fn below<'p, 'k>(prefix: &str, path: &'p [&'k str]) -> Option<&'p [&'k str]> {
 }
 
 /// A path passes through every entry of a list.
-fn leads_to_a_value(path: &[&str], from: &Json) -> bool {
-    match (path, from) {
-        ([], _) => true,
-        (_, Json::List(entries)) => entries.iter().any(|entry| leads_to_a_value(path, entry)),
-        ([key, rest @ ..], _) => from.get(key).is_some_and(|member| leads_to_a_value(rest, member)),
+fn leads_to_a_value<'k>(path: impl Iterator<Item = &'k str> + Clone, from: &Json) -> bool {
+    let mut rest = path.clone();
+    match (rest.next(), from) {
+        (None, _) => true,
+        (_, Json::List(entries)) => entries.iter().any(|entry| leads_to_a_value(path.clone(), entry)),
+        (Some(key), _) => from.get(key).is_some_and(|member| leads_to_a_value(rest, member)),
     }
 }
 
@@ -133,9 +134,9 @@ impl Table {
         let spec = object.at(self.root).unwrap_or(&Json::Null);
         let paths = self.groups.iter().flat_map(|&(prefix, rows)| {
             let fields = rows.iter().filter(|row| row.effect == effect).flat_map(|row| row.fields.split([' ']));
-            fields.map(move |field| keys(prefix).chain(keys(field)).filter(|key| !["", "*"].contains(key)).collect())
+            fields.map(move |field| keys(prefix).chain(keys(field)).filter(|key| !["", "*"].contains(key)))
         });
-        paths.filter(|path: &Vec<_>| leads_to_a_value(path, spec)).collect()
+        paths.filter(|path| leads_to_a_value(path.clone(), spec)).map(Vec::from_iter).collect()
     }
 
     pub fn judge(&self, input: PoolInput, objects: [&Json; 2], sides: [Side; 2]) -> Vec<Ruling> {

@@ -50,7 +50,7 @@ impl OutputFlags {
     }
 
     pub(super) fn print(&self, report: &ReviewReport) -> Result<Exit> {
-        let mut out = BufWriter::new(io::stdout().lock());
+        let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
         let mut err = BufWriter::new(io::stderr().lock());
         let on_stderr = TextStyle::of(&io::stderr());
         text::write_errors(&mut err, report, &on_stderr)?;

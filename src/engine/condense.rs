@@ -1,6 +1,6 @@
 //! Turns what one table's rules found into what the requester is told.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::finding::{Finding, Waiver};
 use super::registry::ActiveTable;
@@ -20,7 +20,7 @@ pub(super) fn condense(mut findings: Vec<Finding>, table: &ActiveTable, phase: P
     if findings.len() < 2 {
         return findings;
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     findings.retain(|finding| seen.insert((finding.severity, finding.path.clone(), finding.problem.clone())));
     // Mutators build on one another, so refusals after the first one are its echoes.
     if phase == Phase::Mutate

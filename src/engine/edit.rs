@@ -21,7 +21,7 @@ impl Edit {
         match &self.value {
             Some(value) => {
                 let json = serde_json::to_string(value).unwrap_or_default();
-                ["set to ", &text::printable(&text::shortened(&json))].concat()
+                ["set to ", &text::shown(&json)].concat()
             }
             None => "removed".into(),
         }

@@ -39,17 +39,16 @@ impl<'r> Field<'r> {
 
     /// The field at a dotted path.
     pub fn at(self, path: &str) -> Self {
-        let (mut value, mut steps) = (self.value, 0);
-        for (depth, key) in keys(path).enumerate() {
-            value = match value {
-                Some(Json::Map(members)) => members.get(key).and_then(Json::present),
-                // Only single steps can name the field that has the wrong type.
-                Some(_) => return keys(path).fold(self, Self::get),
-                None => break,
-            };
-            steps = depth;
+        let (mut value, mut rest, mut steps) = (self.value, keys(path), 0usize);
+        while let Some(parent) = value
+            && let Some(key) = rest.next()
+        {
+            // Only single steps can name the field that has the wrong type.
+            let Json::Map(members) = parent else { return keys(path).fold(self, Self::get) };
+            value = members.get(key).and_then(Json::present);
+            steps += 1;
         }
-        self.recorder.budget.spend_steps(steps);
+        self.recorder.budget.spend_steps(steps.saturating_sub(1));
         self.recorder.budget.spend_on_text(path.len());
         let mark = self.recorder.notes.borrow_mut().trail.dotted(self.mark, path);
         Self { value, mark, ..self }
@@ -225,7 +224,7 @@ impl fmt::Display for Field<'_> {
             Some(other) => {
                 let json = serde_json::to_string(other).unwrap_or_else(|_| "malformed JSON".into());
                 self.recorder.budget.spend_on_text(json.len());
-                f.write_str(&text::printable(&text::shortened(&json)))
+                f.write_str(&text::shown(&json))
             }
         }
     }

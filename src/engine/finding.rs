@@ -126,6 +126,11 @@ impl Finding {
             .or(matches!(self.severity, Severity::Unavailable | Severity::Crash).then_some(self.severity))
     }
 
+    /// What is the same for two findings that say the same, whichever rules made them.
+    pub fn gist(&self) -> (Severity, &Path, &str) {
+        (self.severity, &self.path, &self.problem)
+    }
+
     /// Everything but the field: the problem, the remedy and the rule.
     pub fn explanation(&self) -> String {
         let Self { problem, remedy, rule, .. } = self;

@@ -91,15 +91,15 @@ impl Recorder<'_> {
     ) -> Finding {
         self.budget.spend_on_finding();
         // A finding is copied into each part of the answer, so its length counts several times.
-        self.budget.spend_on_text(8 * (digest(&path).bytes + problem.len() + remedy.len()));
-        Finding { path, evidence: Some(self.evidence(value)), ..Finding::new(self.rule, severity, problem, remedy) }
+        self.budget.spend_on_text(8 * (path.bytes() + problem.len() + remedy.len()));
+        Finding { path, evidence: self.evidence(value), ..Finding::new(self.rule, severity, problem, remedy) }
     }
 
-    /// A hash of the values that decided a finding, paid for by their size.
-    pub fn evidence(&self, values: impl Hash) -> u64 {
-        let digest = digest(values);
+    /// A hash of the values that decided a finding, paid for by their size. Only an old object can have the same.
+    pub fn evidence(&self, values: impl Hash) -> Option<u64> {
+        let digest = self.old.map(|_| digest(values))?;
         self.budget.spend_on_text(digest.bytes);
-        digest.finish()
+        Some(digest.finish())
     }
 
     pub fn edit(&self, path: Path, value: Option<Value>) {

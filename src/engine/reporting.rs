@@ -45,7 +45,7 @@ impl FindingBuilder<'_> {
     /// These values decided the finding, in place of the field's own.
     pub fn decided_by(self, fields: &[Field]) -> Self {
         let evidence = self.recorder.evidence(Vec::from_iter(fields.iter().map(|field| field.value)));
-        self.amend(|noted| noted.finding.evidence = Some(evidence))
+        self.amend(|noted| noted.finding.evidence = evidence)
     }
 
     /// Denies even if the old object has the same violation.

@@ -97,7 +97,7 @@ fn scalar(value: &Json) -> Option<String> {
 }
 
 fn shown(text: &str) -> String {
-    text::printable(&text::shortened(text)).into()
+    text::shown(text).into()
 }
 
 #[cfg(test)]

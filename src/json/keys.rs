@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 /// The keys of a dotted path.
-pub fn keys(path: &str) -> impl Iterator<Item = &str> {
+pub fn keys(path: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = Some(path);
     std::iter::from_fn(move || {
         let path = rest?;

@@ -28,6 +28,12 @@ impl Path {
         self.0.iter().zip(&other.0).all(|(ours, theirs)| ours == theirs)
     }
 
+    /// About how much memory its segments take.
+    pub fn bytes(&self) -> usize {
+        let key_bytes = |segment: &Segment| if let Segment::Key(key) = segment { key.len() } else { 0 };
+        self.0.iter().map(|segment| size_of::<usize>() + key_bytes(segment)).sum()
+    }
+
     pub fn is_root(&self) -> bool {
         self.0.is_empty()
     }
@@ -44,10 +50,10 @@ impl fmt::Display for Path {
             match segment {
                 Segment::Index(index) => write!(f, "[{index}]")?,
                 Segment::Key(key) if !is_identifier(key) => {
-                    write!(f, "[{}]", text::printable(&text::shortened(key)))?;
+                    write!(f, "[{}]", text::shown(key))?;
                 }
                 Segment::Key(key) if position == 0 => f.write_str(key)?,
-                Segment::Key(key) => write!(f, ".{key}")?,
+                Segment::Key(key) => f.write_str(".").and_then(|()| f.write_str(key))?,
             }
         }
         Ok(())
@@ -55,5 +61,5 @@ impl fmt::Display for Path {
 }
 
 fn is_identifier(key: &str) -> bool {
-    (1..=63).contains(&key.len()) && key.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+    (1..=63).contains(&key.len()) && !text::has_byte(key, |byte| !byte.is_ascii_alphanumeric() && byte != b'_')
 }

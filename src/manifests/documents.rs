@@ -1,6 +1,9 @@
 //! Cuts a file into documents before parsing, as kubectl does, so that a broken one spoils no other.
 
+use memchr::{memchr_iter, memmem};
 use serde::de::IgnoredAny;
+
+const SEPARATOR: &str = "---";
 
 #[derive(Clone, Copy)]
 pub(super) struct YamlDocument<'a> {
@@ -17,7 +20,7 @@ pub(super) fn split(file: &str) -> impl Iterator<Item = YamlDocument<'_>> {
         // Files that were joined with `cat` keep their byte order marks.
         let text = file[next_start..end].trim_start_matches('\u{feff}');
         let document = YamlDocument { text, start: end - text.len(), line: next_line };
-        next_line += text.bytes().filter(|byte| *byte == b'\n').count();
+        next_line += memchr_iter(b'\n', text.as_bytes()).count();
         next_start = end;
         document
     })
@@ -34,15 +37,11 @@ fn json_ends(file: &str) -> Option<Vec<usize>> {
 
 /// A separator stays with the document that it opens, and so do the directives above it.
 fn yaml_ends(file: &str) -> Vec<usize> {
-    let (mut ends, mut offset, mut follows_directive) = (Vec::new(), 0, false);
-    for line in file.split_inclusive('\n') {
-        let rest = line.trim_start_matches('\u{feff}').strip_prefix("---");
-        if rest.is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace)) && !follows_directive {
-            ends.push(offset);
-        }
-        follows_directive = line.starts_with("%YAML ") || line.starts_with("%TAG ");
-        offset += line.len();
-    }
-    ends.push(file.len());
-    ends
+    let start_of_separator = |at: usize| {
+        let (above, rest) = (file[..at].trim_end_matches('\u{feff}'), &file[at + SEPARATOR.len()..]);
+        let line_above = if above.is_empty() { "" } else { above.strip_suffix('\n')?.rsplit('\n').next()? };
+        let follows_directive = line_above.starts_with("%YAML ") || line_above.starts_with("%TAG ");
+        (rest.chars().next().is_none_or(char::is_whitespace) && !follows_directive).then_some(above.len())
+    };
+    memmem::find_iter(file.as_bytes(), SEPARATOR).filter_map(start_of_separator).chain([file.len()]).collect()
 }

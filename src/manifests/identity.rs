@@ -84,7 +84,7 @@ impl fmt::Display for Identity {
         let Self { kind, namespace, name, .. } = self;
         let slash = if namespace.is_empty() { "" } else { "/" };
         let name = if name.is_empty() { "(generated name)" } else { name };
-        f.write_str(&text::printable(&text::shortened(&format!("{kind} {namespace}{slash}{name}"))))
+        f.write_str(&text::shown(&[kind, " ", namespace, slash, name].concat()))
     }
 }
 

@@ -5,13 +5,13 @@ use crate::text;
 /// Whether an object is a Secret however its kind is spelt, a kubeconfig, or an AdmissionReview, which may hold
 /// either. `has` says whether the object has a field at its top level.
 pub fn is_confidential(kind: &str, has: impl Fn(&str) -> bool) -> bool {
-    let kind: String = kind.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-    match kind.as_str() {
-        "secret" | "secrets" | "secretlist" | "admissionreview" => true,
-        "configmap" => false,
-        "config" => has("users"),
-        _ => has("data") || has("stringData"),
+    let letters = || kind.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
+    let is = |name: &str| letters().eq(name.bytes());
+    if is("config") {
+        return has("users");
     }
+    ["secret", "secrets", "secretlist", "admissionreview"].into_iter().any(is)
+        || !is("configmap") && (has("data") || has("stringData"))
 }
 
 /// Whether text that was not parsed has the manifest of a Secret in it.

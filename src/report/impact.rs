@@ -4,7 +4,7 @@ use crate::engine::Operation;
 use crate::impact::{Action, Cause, GroupImpact, GroupRole, Headline};
 use crate::manifests::Identity;
 use crate::simulate::{Forecast, UserField};
-use crate::text::{counted, printable, shortened};
+use crate::text::{counted, printable, shown};
 
 pub(super) type Group<'a> = GroupImpact<UserField<'a>>;
 
@@ -70,7 +70,7 @@ impl ClusterImpact<'_> {
         let Some(Group { namespace, cluster, .. }) = self.groups.first() else { return String::new() };
         let cluster = if cluster.is_empty() { "(not at hand)" } else { cluster };
         let place = self.management_cluster.map(|name| format!(" in {name}")).unwrap_or_default();
-        printable(&shortened(&format!("{namespace}/{cluster}{place}"))).into()
+        shown(&format!("{namespace}/{cluster}{place}")).into()
     }
 
     pub fn headline(&self) -> String {
@@ -82,7 +82,7 @@ impl ClusterImpact<'_> {
 pub(super) fn title(group: &Group) -> String {
     match group.role {
         GroupRole::ControlPlane => "control plane".into(),
-        GroupRole::Worker => format!("pool {}", printable(&shortened(&group.name))),
+        GroupRole::Worker => format!("pool {}", shown(&group.name)),
     }
 }
 

@@ -53,5 +53,5 @@ fn listed<'f>(findings: impl Iterator<Item = &'f Finding>) -> String {
 }
 
 fn shown(text: &str) -> String {
-    text::printable(&text::shortened(text)).into_owned()
+    text::shown(text).into_owned()
 }

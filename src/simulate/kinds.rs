@@ -1,6 +1,6 @@
 //! The kinds that the rules in force judge or look up, and those that have a CRD or an admission policy.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::admission_policy::AdmissionPolicies;
 use super::crd_defaults;
@@ -35,7 +35,7 @@ impl<'a> KnownKinds<'a> {
     /// `packs` are all that the engine was built from, whether they are on or not.
     pub fn new(packs: &'a [Pack], engine: &'a Engine) -> Self {
         let has_rules = |table: &&ActiveTable| Phase::BOTH.iter().any(|phase| !table.rules(*phase).is_empty());
-        let mut by_name = HashMap::<_, Namesakes>::new();
+        let mut by_name = HashMap::<_, Namesakes>::default();
         for table in engine.tables().iter().filter(has_rules) {
             by_name.entry(table.kind.name).or_default().tables.push(table);
         }

@@ -3,9 +3,10 @@
 //! Objects pair by identity. Where several files hold one identity, these twins are taken to be for different
 //! management clusters, as in `staging/` and `production/`, and each pairs with at most one old twin.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use crate::capi;
 use crate::json::Json;
@@ -13,7 +14,7 @@ use crate::manifests::{Identity, Manifest};
 
 pub(super) struct Pairing<'a> {
     /// By the identity and the file of the new manifest.
-    previous: HashMap<(&'a Identity, &'a Path), &'a Manifest<'a>>,
+    previous: HashMap<(&'a Identity, &'a str), &'a Manifest<'a>>,
     /// The old manifests that no new one replaces, in their order.
     pub removed: Vec<&'a Manifest<'a>>,
     moves: Moves<'a>,
@@ -50,7 +51,7 @@ impl<'a> Pairing<'a> {
 
 /// Whether two files hold one identity.
 pub(super) fn has_twins(manifests: &[&Manifest]) -> bool {
-    let mut files = HashMap::new();
+    let mut files = HashMap::default();
     manifests
         .iter()
         .map(|manifest| identity_in_file(manifest))
@@ -59,14 +60,14 @@ pub(super) fn has_twins(manifests: &[&Manifest]) -> bool {
 
 /// A file is applied to one cluster, which keeps the last of the objects that it repeats.
 pub(super) fn last_in_each_file<'a>(manifests: &[&'a Manifest<'a>]) -> Vec<&'a Manifest<'a>> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut last: Vec<_> = manifests.iter().rev().copied().filter(|it| seen.insert(identity_in_file(it))).collect();
     last.reverse();
     last
 }
 
-fn identity_in_file<'a>(manifest: &'a Manifest) -> (&'a Identity, &'a Path) {
-    (&manifest.identity, manifest.file.path())
+fn identity_in_file<'a>(manifest: &'a Manifest) -> (&'a Identity, &'a str) {
+    (&manifest.identity, &manifest.file.name)
 }
 
 struct Matcher<'a> {
@@ -162,13 +163,13 @@ impl<'a> Matcher<'a> {
     /// Two folders that hold the same Cluster are for different management clusters, so an object that moves from one
     /// to the other is deleted from the first.
     fn unpair_moves_between_clusters(&mut self) {
-        let mut clusters_in: HashMap<&Path, HashSet<&Identity>> = HashMap::new();
+        let mut clusters_in: HashMap<&Path, HashSet<&Identity>> = HashMap::default();
         for cluster in self.new.iter().filter(|manifest| manifest.identity.is_a(&capi::CLUSTER)) {
             for folder in cluster.file.relative_path().ancestors() {
                 clusters_in.entry(folder).or_default().insert(&cluster.identity);
             }
         }
-        let mut share_a_cluster = HashMap::new();
+        let mut share_a_cluster = HashMap::default();
         self.pairs.retain(|pair| {
             let (old, new) = (self.old[pair.old], self.new[pair.new]);
             let (from, to) = (old.file.relative_path(), new.file.relative_path());
@@ -181,7 +182,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn moves(&self) -> Moves<'a> {
-        let mut moves = HashMap::new();
+        let mut moves = HashMap::default();
         for pair in &self.pairs {
             let (old, new) = (self.old[pair.old].file.path(), self.new[pair.new].file.path());
             for (old, new) in old.ancestors().zip(new.ancestors()).skip(1) {
@@ -201,7 +202,7 @@ fn group<'a, K: Hash + Eq>(
     wanted: impl Fn(usize) -> bool,
     key: impl Fn(&'a Manifest<'a>) -> Option<K>,
 ) -> HashMap<(&'a Identity, K), Vec<usize>> {
-    let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+    let mut groups: HashMap<_, Vec<_>> = HashMap::default();
     for (at, &manifest) in manifests.iter().enumerate().filter(|(at, _)| wanted(*at)) {
         if let Some(key) = key(manifest) {
             groups.entry((&manifest.identity, key)).or_default().push(at);

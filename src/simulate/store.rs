@@ -63,6 +63,10 @@ impl<'a> ObjectStore<'a> {
         self.has_twins = true;
     }
 
+    pub fn has_twins(&self) -> bool {
+        self.has_twins
+    }
+
     pub fn is_looked_up(&self, identity: &Identity) -> bool {
         self.files.is_looked_up(identity)
     }

@@ -1,8 +1,7 @@
 //! Takes a whole change through the API server in the order that GitOps tools follow: apply, and then prune.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
+use foldhash::HashSet;
 
 use super::api_server::ApiServer;
 use super::change::{ObjectChange, StoredObject, converge_defaults};
@@ -20,6 +19,10 @@ use crate::engine::{CREATE_UPDATE, DELETE, Operation, SECRET};
 use crate::impact;
 use crate::lookup::cluster::Cluster;
 use crate::manifests::{Identity, Manifest};
+
+/// Objects of one kind run the same code, and neighbours look up the same objects. Judging this many neighbours kind
+/// by kind keeps both in the processor's caches. Twins must be judged in the order of their files.
+const NEIGHBOURS: usize = 1024;
 
 pub struct Simulation<'a> {
     changes: Vec<ObjectChange<'a>>,
@@ -197,6 +200,9 @@ impl<'a> Simulation<'a> {
 
         let mut changes: Vec<_> = self.changes.into_iter().enumerate().collect();
         changes.sort_by(|(_, a), (_, b)| a.file.cmp(&b.file));
+        if !server.store.has_twins() {
+            changes.chunks_mut(NEIGHBOURS).for_each(|all| all.sort_by_key(|(_, it)| &it.manifest.identity.kind));
+        }
         let mut applied = Vec::new();
         for (position, change) in changes {
             server.store.look_from(&change.file);

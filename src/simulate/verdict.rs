@@ -1,6 +1,6 @@
 //! What a simulation says about one object.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::engine::{Edit, Finding, Operation};
 use crate::json::Json;
@@ -33,9 +33,13 @@ impl Verdict {
 
     /// Adds the findings that say something new. Many rules can miss the same object.
     pub fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        let gist = |finding: &Finding| (finding.severity, finding.path.clone(), finding.problem.clone());
-        let earlier: HashSet<_> = self.findings.iter().map(gist).collect();
-        self.findings.extend(findings.into_iter().filter(|new| earlier.is_empty() || !earlier.contains(&gist(new))));
+        let mut findings = Vec::from_iter(findings);
+        if !findings.is_empty() {
+            let earlier: HashSet<_> = self.findings.iter().map(Finding::gist).collect();
+            findings.retain(|new| !earlier.contains(&new.gist()));
+            drop(earlier);
+            self.findings.extend(findings);
+        }
     }
 }
 

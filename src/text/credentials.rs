@@ -5,6 +5,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::{memchr, memchr2, memchr3};
+
 /// What is shown in place of a credential.
 pub const MASK: &str = "***";
 
@@ -47,14 +49,14 @@ pub fn names_a_credential(name: &str) -> bool {
 
 fn masked(text: &str, is_yaml: bool) -> Cow<'_, str> {
     // Most texts are names, which have none of the characters that any search needs.
-    if !text.bytes().any(|byte| matches!(byte, b'=' | b':' | b' ')) {
+    if memchr3(b'=', b':', b' ', text.as_bytes()).is_none() {
         return text.into();
     }
     let mut secrets = assigned_values(text, is_yaml);
     if text.contains("BEGIN ") {
         secrets.extend(private_keys(text));
     }
-    if text.contains('@') {
+    if memchr(b'@', text.as_bytes()).is_some() {
         for line in text.lines() {
             secrets.extend(in_urls(line).chain(in_bare_addresses(line)));
         }
@@ -141,7 +143,7 @@ fn private_keys(text: &str) -> impl Iterator<Item = &str> {
 fn assigned_values(text: &str, is_yaml: bool) -> Vec<&str> {
     const QUOTES: [char; 3] = ['"', '\'', '\\'];
     let (mut values, mut rest) = (Vec::new(), text);
-    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'=' | b':')) {
+    while let Some(at) = memchr2(b'=', b':', rest.as_bytes()) {
         let (before, is_variable, after) = (&rest[..at], rest[at..].starts_with('='), &rest[at + 1..]);
         rest = after;
         let mut words = before.trim_end_matches(' ').trim_end_matches(QUOTES).rsplit(|c| !is_in_name(c));

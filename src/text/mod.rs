@@ -20,8 +20,11 @@ pub const SEARCHED_BYTES: usize = 4096;
 
 /// Hides credentials, and escapes whatever could end a line, drive a terminal or reorder the text around it.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let text = redacted(text);
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_active) {
+    escaped(redacted(text))
+}
+
+fn escaped(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !has_byte(&text, |byte| !matches!(byte, b' '..=b'~')) || !text.contains(is_active) {
         return text;
     }
     let mut escaped = String::with_capacity(text.len());
@@ -46,9 +49,23 @@ pub fn shortened(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// A user's value as messages show it: shortened, printable and in quotes.
+/// A user's value as messages show it: shortened and printable.
+pub fn shown(text: &str) -> Cow<'_, str> {
+    match shortened(text) {
+        // It was searched whole, and has no credential.
+        untouched @ Cow::Borrowed(_) => escaped(untouched),
+        Cow::Owned(changed) => printable(&changed).into_owned().into(),
+    }
+}
+
+/// The same in quotes.
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", printable(&shortened(text)))
+    ["\"", &shown(text), "\""].concat()
+}
+
+/// Reads on after a match, which lets the compiler test many bytes at once.
+pub fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(false, |found, byte| found | is_wanted(byte))
 }
 
 /// Such as `1 machine` or `3 machines`.

@@ -1,8 +1,9 @@
 //! The objects of one kind, found by name, namespace, label, reference, mark or address range without a scan.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::postings::Postings;
 use crate::engine::{Query, Source};

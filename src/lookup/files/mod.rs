@@ -7,8 +7,10 @@ mod index;
 mod postings;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::cluster::Live;
 use crate::engine::{Answer, Engine, Kind, Lookups, PartialList, Query, Source};

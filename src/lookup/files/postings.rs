@@ -1,9 +1,11 @@
 //! Where the objects that meet each condition of a query stand in an index.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::hash::{BuildHasher, RandomState};
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 use std::iter;
 
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use ipnet::IpNet;
 
 use crate::engine::{Query, Source};

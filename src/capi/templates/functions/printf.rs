@@ -161,7 +161,7 @@ fn without_trailing_zeros(digits: &str) -> &str {
 }
 
 fn lacks<T>(what: &str) -> Evaluated<T> {
-    unsupported(format!("infragate's printf lacks {}", text::printable(&text::shortened(what))))
+    unsupported(format!("infragate's printf lacks {}", text::shown(what)))
 }
 
 fn take(rest: &mut &str, wanted: char) -> bool {
