@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice, stream::RawStream};
 use anstyle::AnsiColor;
+use foldhash::HashMap;
 
 use super::contents::ReviewReport;
 use super::impact::{self, Group as ImpactGroup, ImpactReport};
@@ -14,7 +15,10 @@ use crate::impact::Action;
 use crate::json::Path;
 use crate::manifests::SourcePlace;
 use crate::simulate::JudgedObject;
-use crate::text::printable;
+use crate::text::{counted, printable};
+
+/// How many findings with one rule and one remedy are shown with their source, unless they are denials.
+const SHOWN_IN_FULL: usize = 10;
 
 pub struct TextStyle {
     renderer: Renderer,
@@ -90,11 +94,44 @@ fn write_impact(out: &mut impl Write, report: &ImpactReport, style: &TextStyle) 
     report.objects().take(1).try_for_each(|_| writeln!(out))
 }
 
+/// A fleet repeats a warning for each of its clusters, which must not bury the other findings.
 pub fn write_findings(out: &mut impl Write, report: &ReviewReport, style: &TextStyle) -> io::Result<()> {
+    let mut alike = HashMap::<_, Vec<_>>::default();
+    let mut in_full = Vec::new();
     for judged in report.objects {
-        judged.verdict.findings.iter().try_for_each(|finding| style.write(out, describe(judged, finding)))?;
+        for finding in &judged.verdict.findings {
+            let group = alike.entry((finding.rule, finding.severity, &finding.remedy)).or_default();
+            group.push((judged, finding));
+            if finding.severity.refuses() || group.len() <= SHOWN_IN_FULL {
+                in_full.push((judged, finding, group.len()));
+            }
+        }
+    }
+    for (judged, finding, number) in in_full {
+        style.write(out, describe(judged, finding))?;
+        if number == SHOWN_IN_FULL && !finding.severity.refuses() {
+            write_repeats(out, &alike[&(finding.rule, finding.severity, &finding.remedy)][number..], style)?;
+        }
     }
     Ok(())
+}
+
+fn write_repeats(
+    out: &mut impl Write,
+    repeats: &[(&JudgedObject, &Finding)],
+    TextStyle { bold, .. }: &TextStyle,
+) -> io::Result<()> {
+    let Some((_, first)) = repeats.first() else { return Ok(()) };
+    writeln!(out, "{bold}{} like the one above [{}]:{bold:#}", counted(repeats.len(), "more finding"), first.rule)?;
+    for (judged, finding) in repeats {
+        // Without the dash, a file's name could pass for a workflow command of GitHub Actions.
+        write!(out, "- ")?;
+        if let Some(place) = judged.place_of(finding) {
+            write!(out, "{}:{}:{}: ", printable(&place.file.name), place.line(), place.column())?;
+        }
+        writeln!(out, "{}: {}", judged.subject(), headline(finding))?;
+    }
+    writeln!(out)
 }
 
 pub(super) fn write_preexisting(out: &mut impl Write, report: &ReviewReport) -> io::Result<()> {

@@ -30,6 +30,23 @@ fn load_with(script: &str, report: &str) -> Value {
 }
 
 #[test]
+fn text_lists_a_repeated_warning_in_lines_and_shows_every_denial_in_full() {
+    let profiles = Vec::from_iter((0..12).map(|number| profile(&format!("p{number}"), RESERVED_TAG)));
+    let project = Project::new().with("a.yaml", profiles.join("---\n"));
+    let denied = project.review("--packs capa a.yaml").stdout;
+    assert_eq!(denied.matches("  = help: ").count(), 12, "{denied}");
+
+    let warned = project.with("warn.yaml", "warnOnly: true").review("--packs capa --config warn.yaml a.yaml").stdout;
+    let (in_full, listed) = warned.split_once("2 more findings like the one above [capa.common.tags]:\n").unwrap();
+    assert_eq!(in_full.matches("warning[capa.common.tags]").count(), 10, "{warned}");
+    for (line, start) in
+        listed.lines().zip(["- a.yaml:98:5: CREATE of AWSFargateProfile default/p10: ", "- a.yaml:107:5: "])
+    {
+        assert!(line.starts_with(start) && line.contains("spec.additionalTags[aws:team]"), "{line}");
+    }
+}
+
+#[test]
 fn text_reads_like_a_compiler() {
     let expected = r#"Creates 1 pool; updates 1 pool; replaces no machine
 
