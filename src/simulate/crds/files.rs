@@ -11,8 +11,8 @@ use crate::text;
 const KIND: &str = "CustomResourceDefinition";
 /// Several times the 3 MiB that the API server takes, since indentation makes YAML larger.
 const MAX_BYTES: usize = 16 * MIB as usize;
-/// How much of the CRDs that no object needs is checked. A cluster can have a hundred times this.
-const CHECKED_UNUSED_BYTES: usize = 2 * MIB as usize;
+/// How much of the CRDs that no object needs is checked. A cluster can have a thousand times this.
+const CHECKED_UNUSED_BYTES: usize = 256 << 10;
 
 /// A CRD of which only the names are known to be sound.
 pub(super) struct Candidate<'a> {
@@ -60,8 +60,10 @@ fn read<'a>(manifest: &Manifest<'a>, json: &Json) -> Result<Crd, InputError<'a>>
     crd.map_err(|fault| unusable(manifest, &fault))
 }
 
-/// Tells the user of a broken CRD before the day on which an object needs it.
-pub(super) fn check_unused<'a>(candidates: Vec<Candidate<'a>>, errors: &mut Vec<InputError<'a>>) {
+/// Tells the user of a broken CRD before the day on which an object needs it. The smallest come first, since those
+/// are the ones that people write by hand.
+pub(super) fn check_unused<'a>(mut candidates: Vec<Candidate<'a>>, errors: &mut Vec<InputError<'a>>) {
+    candidates.sort_by_key(Candidate::unparsed_bytes);
     let mut checked_bytes = 0;
     for candidate in candidates {
         // One that is too large is refused unread.

@@ -190,12 +190,16 @@ fn a_broken_huge_or_deep_crd_is_named_whether_or_not_an_object_needs_it() {
 #[test]
 fn unused_crds_are_checked_only_up_to_a_size_and_only_for_what_a_cluster_refuses() {
     let broken = CRD.replace("type: integer, minimum", "minimum");
-    let filler = CRD.replace("  scope:", &format!("  # {}\n  scope:", "x".repeat(2 << 20))).replace("idget", "adget");
+    let padded = |crd: &str, bytes| crd.replace("  scope:", &format!("  # {}\n  scope:", "x".repeat(bytes)));
+    let filler = padded(CRD, 256 << 10).replace("idget", "adget");
     let project = project("{}")
         .with("other.yaml", profile("web", ""))
-        .with("late.yaml", format!("{filler}---\n{broken}"))
+        .with("small.yaml", format!("{filler}---\n{broken}"))
+        .with("large.yaml", format!("{}---\n{filler}", padded(&broken, 300 << 10)))
         .with("legacy.yaml", broken.replace("  scope:", "  preserveUnknownFields: true\n  scope:"));
-    for crds in ["late.yaml", "legacy.yaml"] {
+    let ran = project.review("--crds small.yaml other.yaml");
+    assert!(ran.code == 2 && ran.stderr.contains("size.type is required"), "{}", ran.stderr);
+    for crds in ["large.yaml", "legacy.yaml"] {
         project.expect(&format!("--crds {crds} other.yaml"), 0, &[]);
         let ran = project.review(&format!("--crds {crds} a.yaml"));
         assert!(ran.code == 2 && ran.stderr.contains("size.type is required"), "{}", ran.stderr);
