@@ -22,7 +22,7 @@ static EVERY_PACK: LazyLock<Engine> = LazyLock::new(|| {
 struct EmptyCluster;
 
 impl Lookups for EmptyCluster {
-    async fn read(&self, _: &Query) -> Answer {
+    async fn read(&self, _: &Query) -> Answer<'_> {
         Answer::Found(Vec::new())
     }
 }

@@ -9,49 +9,38 @@ use super::config::Mode;
 use super::lookups::{Answer, Lookups};
 use super::query::Query;
 
-#[derive(Default)]
-pub(super) struct Answers {
+pub(super) struct Answers<'l, L> {
+    lookups: &'l L,
     /// It grows while a rule still reads the earlier ones.
-    held: FrozenVec<Box<Held>>,
+    held: FrozenVec<Box<Held<'l>>>,
     /// What must be read before the rules can go on, and the mode of the strictest rule that asks.
     pending: RefCell<Vec<(Query, Mode)>>,
     distrusts_cache: bool,
 }
 
-pub(super) struct Held {
+pub(super) struct Held<'l> {
     query: Query,
     /// Whose budget paid for it.
     mode: Mode,
-    pub answer: Answer,
+    pub answer: Answer<'l>,
     pub cached: bool,
 }
 
-/// The part of [`Lookups`] that takes no waiting, in a form that a rule can hold.
-pub(super) trait AtHand {
-    /// The answer, and whether it comes from the cache.
-    fn answer(&self, query: &Query, may_lag: bool) -> Option<(Answer, bool)>;
+/// How a rule reaches its review's answers, without naming the type or the lifetime of their source.
+pub(super) trait Ask {
+    /// The answer to a query that was asked before.
+    fn held(&self, query: &Query) -> Option<&Held<'_>>;
+
+    /// Takes the answer to a new query if it is at hand, or else notes that it must be read.
+    fn request(&self, query: &Query, mode: Mode) -> Result<Option<&Held<'_>>, Overrun>;
 }
 
-impl<L: Lookups> AtHand for L {
-    fn answer(&self, query: &Query, may_lag: bool) -> Option<(Answer, bool)> {
-        match may_lag.then(|| self.cached(query)).flatten() {
-            Some(objects) => Some((Answer::found(objects), true)),
-            None => Some((self.read_at_once(query)?, false)),
-        }
-    }
-}
-
-impl Answers {
-    pub fn get(&self, query: &Query) -> Option<&Held> {
+impl<L: Lookups> Ask for Answers<'_, L> {
+    fn held(&self, query: &Query) -> Option<&Held<'_>> {
         self.held.iter().find(|held| held.query == *query)
     }
 
-    pub fn is_waiting(&self) -> bool {
-        !self.pending.borrow().is_empty()
-    }
-
-    /// Takes the answer to a new query if it is at hand, or else notes that it must be read.
-    pub fn request(&self, query: &Query, mode: Mode, lookups: &dyn AtHand) -> Result<Option<&Held>, Overrun> {
+    fn request(&self, query: &Query, mode: Mode) -> Result<Option<&Held<'_>>, Overrun> {
         let mut pending = self.pending.borrow_mut();
         if let Some((_, strictest)) = pending.iter_mut().find(|(pending, _)| pending == query) {
             if mode == Mode::Enforce {
@@ -63,15 +52,34 @@ impl Answers {
         if payers.filter(|payer| *payer == mode).count() >= MAX_LOOKUPS {
             return Err(Overrun::Lookups);
         }
-        let Some((answer, cached)) = lookups.answer(query, !query.live && !self.distrusts_cache) else {
+        let may_lag = !query.live && !self.distrusts_cache;
+        let in_cache = may_lag.then(|| self.lookups.cached(query)).flatten();
+        let cached = in_cache.is_some();
+        let Some(answer) = in_cache.map(Answer::found).or_else(|| self.lookups.read_at_once(query)) else {
             pending.push((query.clone(), mode));
             return Ok(None);
         };
         Ok(Some(self.held.push_get(Box::new(Held { query: query.clone(), mode, answer, cached }))))
     }
+}
+
+impl<'l, L: Lookups> Answers<'l, L> {
+    pub fn new(lookups: &'l L) -> Self {
+        Self { lookups, held: FrozenVec::new(), pending: RefCell::default(), distrusts_cache: false }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.pending.borrow().is_empty()
+    }
+
+    /// See [`Lookups::is_partial`].
+    pub fn are_partial(&self) -> bool {
+        self.lookups.is_partial()
+    }
 
     /// Reads all that is pending at once.
-    pub async fn read(&mut self, lookups: &impl Lookups) {
+    pub async fn read(&mut self) {
+        let lookups = self.lookups;
         let reads = self.pending.get_mut().drain(..).map(|(query, mode)| async move {
             let answer = match mode {
                 Mode::Enforce => lookups.read(&query).await,

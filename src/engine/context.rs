@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::answers::{Answers, AtHand, Held};
+use super::answers::{Ask, Held};
 use super::config::{Config, Mode};
 use super::decision::Effect;
 use super::derived::DerivedObject;
@@ -29,8 +29,7 @@ pub struct Context<'r> {
     pub(super) root: &'static str,
     pub(super) may_lack_defaults: bool,
     pub(super) mode: Mode,
-    pub(super) answers: &'r Answers,
-    pub(super) lookups: &'r dyn AtHand,
+    pub(super) answers: &'r dyn Ask,
     pub(super) recorder: Recorder<'r>,
 }
 
@@ -118,24 +117,24 @@ impl Context<'_> {
         self.matches_of(query, self.ask(query)?)
     }
 
-    fn ask(&self, query: &Query) -> Outcome<&Held> {
+    fn ask(&self, query: &Query) -> Outcome<&Held<'_>> {
         debug_assert!(
             self.looks_up.contains(&query.source),
             "{} does not declare its look-up of {query}",
             self.recorder.rule
         );
-        match self.answers.get(query) {
+        match self.answers.held(query) {
             Some(held) => Ok(held),
             // The query may be made of a value that could not be read.
             None if self.recorder.notes.borrow().has_type_errors() => Err(Stop::Skip),
-            None => match self.answers.request(query, self.mode, self.lookups) {
+            None => match self.answers.request(query, self.mode) {
                 Ok(held) => held.ok_or(Stop::Waiting),
                 Err(overrun) => overrun.stop_rule(),
             },
         }
     }
 
-    fn matches_of<'c>(&'c self, query: &Query, held: &'c Held) -> Outcome<Vec<Field<'c>>> {
+    fn matches_of<'c>(&'c self, query: &Query, held: &'c Held<'c>) -> Outcome<Vec<Field<'c>>> {
         self.recorder.notes.borrow_mut().used_cache |= held.cached;
         let unanswered = match &held.answer {
             Answer::Found(objects) => {

@@ -18,13 +18,12 @@ pub struct Edit {
 impl Edit {
     /// What is done to the field: `set to "x"` or `removed`.
     pub fn action(&self) -> String {
-        match &self.value {
-            Some(value) => {
-                let json = serde_json::to_string(value).unwrap_or_default();
-                ["set to ", &text::shown(&json)].concat()
-            }
-            None => "removed".into(),
-        }
+        Self::action_of(self.value.as_ref().map(Value::to_string).as_deref())
+    }
+
+    /// The same for a value in compact JSON.
+    pub fn action_of(json: Option<&str>) -> String {
+        json.map_or_else(|| "removed".into(), |json| ["set to ", &text::shown(json)].concat())
     }
 
     /// `None` if there is nothing to do, or if the path leads through a value of the wrong type.

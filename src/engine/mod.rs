@@ -184,15 +184,15 @@ impl Engine {
         lookups: &impl Lookups,
         scheduler: &impl Scheduler,
     ) -> Decision {
-        let mut answers = Answers::default();
+        let mut answers = Answers::new(lookups);
         let shared = |_| Pace::Shared { steps: scheduler.spare_steps() };
         let own = |mode| Pace::Own { deadline: scheduler.deadline(mode) };
         let tables = || self.tables_for(pack, review);
         // The rare paths are boxed, so that a review which needs none does not carry room for them.
         loop {
-            let progress = match Pass::new(&self.config, review, lookups, &mut answers, shared).run(phase, tables()) {
+            let progress = match Pass::new(&self.config, review, &mut answers, shared).run(phase, tables()) {
                 Progress::TooLong(mode, fallback) => {
-                    let again = || Pass::new(&self.config, review, lookups, &mut answers, own).run(phase, tables());
+                    let again = || Pass::new(&self.config, review, &mut answers, own).run(phase, tables());
                     Box::pin(scheduler.run_aside(mode, again)).await.unwrap_or(Progress::Decided(fallback))
                 }
                 progress => progress,
@@ -203,7 +203,7 @@ impl Engine {
                 }
                 answers.distrust_cache();
             }
-            Box::pin(answers.read(lookups)).await;
+            Box::pin(answers.read()).await;
         }
     }
 }

@@ -29,11 +29,10 @@ pub(super) enum Progress {
     TooLong(Mode, Decision),
 }
 
-pub(super) struct Pass<'r, L> {
+pub(super) struct Pass<'r, 'l, L> {
     config: &'r Config,
     review: &'r Review<'r>,
-    lookups: &'r L,
-    answers: &'r mut Answers,
+    answers: &'r Answers<'l, L>,
     notes: RefCell<Notes>,
     /// Of enforced rules, and of rules that only warn.
     paces: [Pace; 2],
@@ -42,17 +41,16 @@ pub(super) struct Pass<'r, L> {
     overruns: Vec<(&'static str, Mode, Overrun)>,
 }
 
-impl<'r, L: Lookups> Pass<'r, L> {
+impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
     pub fn new(
         config: &'r Config,
         review: &'r Review<'r>,
-        lookups: &'r L,
-        answers: &'r mut Answers,
+        answers: &'r mut Answers<'l, L>,
         pace: impl Fn(Mode) -> Pace,
     ) -> Self {
         let paces = [Mode::Enforce, Mode::Warn].map(pace);
         let (notes, budgets) = (RefCell::default(), paces.map(Budget::new));
-        Self { config, review, lookups, answers, notes, paces, budgets, overruns: Vec::new() }
+        Self { config, review, answers, notes, paces, budgets, overruns: Vec::new() }
     }
 
     pub fn run<'t>(mut self, phase: Phase, tables: impl Iterator<Item = &'t ActiveTable>) -> Progress {
@@ -188,10 +186,9 @@ impl<'r, L: Lookups> Pass<'r, L> {
             looks_up: rule.looks_up,
             writes: rule.writes,
             root: table.root,
-            may_lack_defaults: tolerant || self.lookups.is_partial(),
+            may_lack_defaults: tolerant || self.answers.are_partial(),
             mode: active.mode,
             answers: self.answers,
-            lookups: self.lookups,
             recorder: Recorder { rule: rule.id, notes: &self.notes, budget, old: self.review.old.as_ref() },
         };
         match catch_unwind(AssertUnwindSafe(|| (rule.check)(&cx))) {

@@ -24,7 +24,7 @@ impl Objects {
 }
 
 impl Lookups for Objects {
-    async fn read(&self, query: &Query) -> Answer {
+    async fn read(&self, query: &Query) -> Answer<'_> {
         if self.failing.iter().any(|kind| kind == query.source.kind.name) {
             return Answer::Failed("connection refused".into());
         }

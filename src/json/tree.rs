@@ -103,17 +103,6 @@ impl<'a> Json<'a> {
         Self::VALUE_BYTES + inside
     }
 
-    /// The same as `clone` and then `into_owned`, in one pass.
-    pub fn to_static(&self) -> Json<'static> {
-        match self {
-            Self::List(items) => Json::List(items.iter().map(Self::to_static).collect()),
-            Self::Map(map) => {
-                Json::Map(Map(map.iter().map(|(key, value)| (key.to_owned().into(), value.to_static())).collect()))
-            }
-            scalar => scalar.clone().into_owned(),
-        }
-    }
-
     pub fn into_owned(self) -> Json<'static> {
         match self {
             Self::Null => Json::Null,

@@ -10,11 +10,11 @@ use super::credentials;
 use super::impact::{ClusterImpact, Group};
 use super::streamed::Streamed;
 use super::summary::Summary;
-use crate::engine::{Edit, Finding, Waiver};
+use crate::engine::{Finding, Waiver};
 use crate::impact::Cause;
 use crate::json::Path;
 use crate::manifests::{InputError, SourcePlace};
-use crate::simulate::{JudgedObject, UserField};
+use crate::simulate::{FilledDefault, JudgedObject, UserField};
 use crate::text::write_json;
 
 #[derive(Serialize)]
@@ -86,8 +86,8 @@ fn group(cluster: &ClusterImpact, group: &Group) -> Value {
     })
 }
 
-fn default(edit: &Edit) -> Value {
-    let (field, mut value) = (edit.path.to_string(), json!(edit.value));
+fn default(edit: &FilledDefault) -> Value {
+    let (field, mut value) = (edit.path.to_string(), json!(edit.value()));
     credentials::hide(&field, &mut value);
     json!({"rule": edit.rule, "field": field, "value": value})
 }

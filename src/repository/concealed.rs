@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use ipnet::IpNet;
-use serde_json::json;
 
 use crate::json::{Json, Map, Path, Segment};
-use crate::simulate::{Forecast, JudgedObject};
+use crate::simulate::{FilledDefault, Forecast, JudgedObject};
 use crate::text::printable;
 
 /// A value shorter than this is hidden only where it stands as a word, or no sentence could be read.
@@ -61,10 +60,10 @@ impl ConcealedValues {
         }
         for edit in &mut judged.verdict.defaults {
             self.hide_in_path(&mut edit.path);
-            if let Some(value) = &mut edit.value {
-                let mut hidden = Json::from(&*value).into_owned();
+            if let Some(value) = edit.value() {
+                let mut hidden = Json::from(&value);
                 self.hide_in_value(&mut hidden);
-                *value = json!(hidden);
+                *edit = FilledDefault::new(edit.rule, std::mem::take(&mut edit.path), Some(&hidden));
             }
         }
         judged.object.iter_mut().for_each(|object| self.hide_in_value(object));

@@ -24,11 +24,11 @@ impl Lookups for ClusterLookups<'_> {
         Some(found)
     }
 
-    async fn read(&self, query: &Query) -> Answer {
+    async fn read(&self, query: &Query) -> Answer<'_> {
         self.read_for(Mode::Enforce, query).await
     }
 
-    async fn read_advisory(&self, query: &Query) -> Answer {
+    async fn read_advisory(&self, query: &Query) -> Answer<'_> {
         self.read_for(Mode::Warn, query).await
     }
 }
@@ -38,7 +38,7 @@ impl<'s> ClusterLookups<'s> {
         Self { server, schedule, cluster: OnceLock::new() }
     }
 
-    async fn read_for(&self, mode: Mode, query: &Query) -> Answer {
+    async fn read_for(&self, mode: Mode, query: &Query) -> Answer<'_> {
         let answer = match &self.server.cluster {
             Ok(cluster) => {
                 let cluster = self.cluster.get_or_init(|| cluster.limited_by(&self.server.limits.lookup_memory));

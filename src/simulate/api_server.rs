@@ -128,10 +128,11 @@ impl<'a> ApiServer<'a> {
         }
         let lookups = self.store.view(own.filter(|_| review.operation == Operation::Create));
         let decision = self.engine.decide(Phase::Mutate, review, &lookups).await;
-        let mut defaults = decision.edits;
-        if let Some(object) = review.object.as_mut().filter(|_| !defaults.is_empty()) {
-            for edit in &defaults {
+        let mut defaults = Vec::new();
+        if let Some(object) = review.object.as_mut().filter(|_| !decision.edits.is_empty()) {
+            for edit in decision.edits {
                 edit.apply(object);
+                defaults.push(edit.into());
             }
             defaults.extend(self.kinds.decode(object).defaults);
         }

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::api_server::ApiServer;
 use super::crd_defaults::CRD_RULE;
+use super::filled_default::FilledDefault;
 use super::kinds::judges;
 use super::verdict::{ApiRequest, JudgedObject};
-use crate::engine::{CREATE_UPDATE, Edit, Finding, Kind, Operation, Severity, UPDATE};
+use crate::engine::{CREATE_UPDATE, Finding, Kind, Operation, Severity, UPDATE};
 use crate::json::Json;
 use crate::manifests::Identity;
 
@@ -63,16 +64,16 @@ impl Audit<'_> {
     }
 }
 
-fn lacks_default(edit: &Edit) -> Finding {
+fn lacks_default(edit: &FilledDefault) -> Finding {
     let problem = format!("lacks its default, and would be {}", edit.action());
     let mut finding = Finding::new(edit.rule, Severity::Warning, &problem, "Set the field, or accept the default.");
     finding.path = edit.path.clone();
     finding
 }
 
-fn defaulted(mut object: Json, defaults: &[Edit]) -> Json<'static> {
+fn defaulted(mut object: Json, defaults: &[FilledDefault]) -> Json<'static> {
     for edit in defaults {
-        edit.apply(&mut object);
+        edit.to_edit().apply(&mut object);
     }
     object.into_owned()
 }

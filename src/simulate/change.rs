@@ -2,6 +2,7 @@
 
 use std::mem::take;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::api_server::ApiServer;
 use super::apply::apply;
@@ -22,7 +23,20 @@ pub(super) struct ObjectChange<'a> {
     /// The file from which its look-ups are seen, among the old files if there are any.
     pub file: PathBuf,
     /// Its request, if that has been mutated already for the sake of look-ups.
-    pub mutated: Option<Box<(Review<'a>, ManifestMutation<'a>)>>,
+    pub mutated: Option<Box<MutatedRequest<'a>>>,
+}
+
+/// A request that waits to be validated. Meanwhile it shares its object with the look-ups.
+pub(super) struct MutatedRequest<'a> {
+    review: Review<'a>,
+    object: Option<Arc<Json<'a>>>,
+    mutation: ManifestMutation<'a>,
+}
+
+impl<'a> MutatedRequest<'a> {
+    pub fn resume(self) -> (Review<'a>, ManifestMutation<'a>) {
+        (Review { object: self.object.map(Arc::unwrap_or_clone), ..self.review }, self.mutation)
+    }
 }
 
 /// The object as the cluster has it, or would have it.
@@ -107,26 +121,31 @@ impl<'a> ObjectChange<'a> {
     }
 
     /// Lets look-ups find the object that would be stored, were it admitted. Returns whether that is news to them.
-    async fn store_result(&mut self, server: &mut ApiServer<'_>) -> bool {
+    async fn store_result(&mut self, server: &mut ApiServer<'a>) -> bool {
         let identity = &self.manifest.identity;
         server.store.look_from(&self.file);
         let Some(mut review) = self.request(server) else {
-            return server.store.put(identity, &self.file, self.stored.as_ref().map(|stored| &stored.object));
+            return server.store.put(
+                identity,
+                &self.file,
+                self.stored.as_ref().map(|stored| stored.object.clone().into()),
+            );
         };
         let mutation = unknown::begin_admission(server, &mut review, Some(identity)).await;
-        let is_news = server.store.put(identity, &self.file, review.object.as_ref());
+        let object = review.object.take().map(Arc::new);
+        let is_news = server.store.put(identity, &self.file, object.clone());
         let is_judged = server.kinds.has_rules(identity) || server.kinds.has_crd(identity);
-        self.mutated = is_judged.then(|| Box::new((review, mutation)));
+        self.mutated = is_judged.then(|| Box::new(MutatedRequest { review, object, mutation }));
         is_news
     }
 }
 
 /// Lets look-ups find `existing` and the results of `changes`, with their defaults. One object's defaults can come from
 /// others, so those of the objects that looked anything up are worked out again until none changes.
-pub(super) async fn converge_defaults(
-    mut existing: Vec<&Manifest<'_>>,
-    mut changes: Vec<&mut ObjectChange<'_>>,
-    server: &mut ApiServer<'_>,
+pub(super) async fn converge_defaults<'a>(
+    mut existing: Vec<&'a Manifest<'a>>,
+    mut changes: Vec<&mut ObjectChange<'a>>,
+    server: &mut ApiServer<'a>,
 ) {
     existing.iter().for_each(|manifest| server.store.reserve(&manifest.identity, manifest.file.path()));
     changes.iter().for_each(|change| server.store.reserve(&change.manifest.identity, &change.file));
@@ -136,7 +155,7 @@ pub(super) async fn converge_defaults(
             let reads = server.store.reads();
             server.store.look_from(manifest.file.path());
             let stored = StoredObject::from_manifest(manifest, server).await;
-            changed |= server.store.put(&manifest.identity, manifest.file.path(), Some(&stored.object));
+            changed |= server.store.put(&manifest.identity, manifest.file.path(), Some(stored.object.into()));
             existing.extend((server.store.reads() > reads).then_some(manifest));
         }
         for change in take(&mut changes) {

@@ -13,7 +13,7 @@ use crate::manifests::{Identity, Manifest};
 pub(super) async fn judge_change<'a>(mut change: ObjectChange<'a>, server: &ApiServer<'_>) -> JudgedObject<'a> {
     let manifest = change.manifest;
     let own = Some(&manifest.identity);
-    let mut judged = if let Some((mut review, mutation)) = change.mutated.take().map(|boxed| *boxed) {
+    let mut judged = if let Some((mut review, mutation)) = change.mutated.take().map(|mutated| mutated.resume()) {
         let verdict = unknown::finish_admission(server, &mut review, own, mutation).await;
         with_blind_spots(manifest, review, verdict, server)
     } else if let Some(review) = change.request(server) {

@@ -55,7 +55,10 @@ impl<'a> KnownKinds<'a> {
 
     /// Prunes and defaults an object by its CRD. Without one, it gets the defaults that the packs know of.
     pub fn decode(&self, object: &mut Json) -> Verdict {
-        let built_in = |object| Verdict { findings: Vec::new(), defaults: crd_defaults::apply(self.packs, object) };
+        let built_in = |object| Verdict {
+            findings: Vec::new(),
+            defaults: crd_defaults::apply(self.packs, object).into_iter().map(Into::into).collect(),
+        };
         self.crds.decode(object).unwrap_or_else(|| built_in(object))
     }
 

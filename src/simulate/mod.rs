@@ -23,6 +23,7 @@ mod change_set;
 pub mod crd_defaults;
 #[cfg(feature = "schemas")]
 mod crds;
+mod filled_default;
 mod forecast;
 mod judge;
 mod kinds;
@@ -48,6 +49,7 @@ pub use api_server::{ApiServer, impersonate};
 pub use audit::Audit;
 pub use change_set::ChangeSet;
 pub use crds::Crds;
+pub use filled_default::FilledDefault;
 pub use forecast::{Forecast, MadeCluster, MadeObject, Snapshot, UserField, render_topologies};
 pub use kinds::KnownKinds;
 pub use listed::name_kind;

@@ -19,7 +19,7 @@ use crate::lookup::files::{Files, View};
 use crate::manifests::Identity;
 
 /// The copies of one identity, by their files. `None` is a copy that was deleted.
-type Copies = BTreeMap<PathBuf, Option<Arc<Json<'static>>>>;
+type Copies<'j> = BTreeMap<PathBuf, Option<Arc<Json<'j>>>>;
 /// The files that still hold a twin of an object that is deleted, with their names after the change.
 pub(super) type Survivors = Rc<BTreeMap<PathBuf, String>>;
 
@@ -28,7 +28,7 @@ pub(super) struct ObjectStore<'a> {
     files: Files<'a>,
     /// Without twins every file sees the same, and the other fields stay empty.
     has_twins: bool,
-    copies: HashMap<Identity, Copies>,
+    copies: HashMap<Identity, Copies<'a>>,
     identities_by_file: BTreeMap<PathBuf, HashSet<Identity>>,
     viewpoint: PathBuf,
     /// Set while a deletion is judged.
@@ -77,11 +77,10 @@ impl<'a> ObjectStore<'a> {
     }
 
     /// Adds or replaces the copy in `file`, or with `None` deletes it. Returns whether any answer may have changed.
-    pub fn put(&mut self, identity: &Identity, file: &Path, object: Option<&Json>) -> bool {
+    pub fn put(&mut self, identity: &Identity, file: &Path, object: Option<Arc<Json<'a>>>) -> bool {
         if !self.is_looked_up(identity) {
             return false;
         }
-        let object = object.map(|object| Arc::new(object.to_static()));
         if !self.has_twins {
             return self.files.put(identity, object.as_ref());
         }
@@ -96,7 +95,7 @@ impl<'a> ObjectStore<'a> {
     }
 
     /// See [`Files::put_before_change`]. Of twins that both change, the last one counts.
-    pub fn put_before_change(&mut self, identity: &Identity, stored: Option<&Json>) {
+    pub fn put_before_change(&mut self, identity: &Identity, stored: Option<&Json<'a>>) {
         self.files.put_before_change(identity, stored);
     }
 
@@ -199,11 +198,11 @@ impl StoreView<'_> {
 }
 
 impl Lookups for StoreView<'_> {
-    fn read_at_once(&self, query: &Query) -> Option<Answer> {
+    fn read_at_once(&self, query: &Query) -> Option<Answer<'_>> {
         if self.store.files.is_live() { None } else { self.read(query).now_or_never() }
     }
 
-    async fn read(&self, query: &Query) -> Answer {
+    async fn read(&self, query: &Query) -> Answer<'_> {
         self.store.reads.update(|reads| reads + 1);
         let answer = self.files.read(query).await;
         let Some(survivors) = &self.store.survivors else { return answer };
@@ -234,7 +233,10 @@ impl Lookups for StoreView<'_> {
 }
 
 /// The copies that share the most folders with `file`.
-fn nearest<'c>(copies: &'c Copies, file: &Path) -> impl Iterator<Item = (&'c PathBuf, &'c Option<Arc<Json<'static>>>)> {
+fn nearest<'c, 'j>(
+    copies: &'c Copies<'j>,
+    file: &Path,
+) -> impl Iterator<Item = (&'c PathBuf, &'c Option<Arc<Json<'j>>>)> {
     let folder = file.ancestors().find(|folder| below(copies, folder).next().is_some());
     below(copies, folder.unwrap_or(Path::new("")))
 }

@@ -41,7 +41,7 @@ impl<'a> Simulation<'a> {
     pub async fn prepare(
         input: &'a ChangeSet<'a>,
         cluster: Option<&Cluster>,
-        server: &mut ApiServer<'_>,
+        server: &mut ApiServer<'a>,
     ) -> Result<Self> {
         let kinds = server.kinds;
         let is_known = |it: &&Manifest| !it.identity.name.is_empty() && kinds.is_namespaced(&it.identity).is_some();
@@ -114,7 +114,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    async fn read_stored_objects(&mut self, cluster: &Cluster, server: &mut ApiServer<'_>) -> Result<()> {
+    async fn read_stored_objects(&mut self, cluster: &Cluster, server: &mut ApiServer<'a>) -> Result<()> {
         // The user may have no right to read what no rule needs, and must never need the right to read Secrets.
         let is_needed = |change: &&mut ObjectChange| {
             let identity = &change.manifest.identity;
@@ -157,13 +157,13 @@ impl<'a> Simulation<'a> {
         for ObjectChange { manifest, stored, file, .. } in &self.deletions {
             if let Some(stored) = stored {
                 server.store.look_from(file);
-                server.store.put(&manifest.identity, file, Some(&stored.object));
+                server.store.put(&manifest.identity, file, Some(stored.object.clone().into()));
             }
         }
         Ok(())
     }
 
-    async fn derive_stored_objects(&mut self, server: &mut ApiServer<'_>) {
+    async fn derive_stored_objects(&mut self, server: &mut ApiServer<'a>) {
         let mut all: Vec<_> = self.changes.iter_mut().chain(&mut self.deletions).collect();
         all.sort_by(|a, b| a.file.cmp(&b.file));
         for change in all {
@@ -193,7 +193,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Judges every request. The results keep their defaulted objects only if `keeps_objects` is set.
-    pub async fn run(self, server: &mut ApiServer<'_>, keeps_objects: bool) -> Vec<JudgedObject<'a>> {
+    pub async fn run(self, server: &mut ApiServer<'a>, keeps_objects: bool) -> Vec<JudgedObject<'a>> {
         let trimmed =
             |judged: JudgedObject<'a>| if keeps_objects { judged } else { JudgedObject { object: None, ..judged } };
         let prune = Prune::new(self.deletions, &self.changes);

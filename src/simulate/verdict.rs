@@ -2,7 +2,8 @@
 
 use foldhash::HashSet;
 
-use crate::engine::{Edit, Finding, Operation};
+use super::filled_default::FilledDefault;
+use crate::engine::{Finding, Operation};
 use crate::json::Json;
 use crate::manifests::{Identity, Manifest, SourcePlace};
 
@@ -17,7 +18,7 @@ pub const HANDOVER: &str = "review.handover";
 pub struct Verdict {
     pub findings: Vec<Finding>,
     /// In the order in which they were applied.
-    pub defaults: Vec<Edit>,
+    pub defaults: Vec<FilledDefault>,
 }
 
 impl Verdict {

@@ -99,12 +99,12 @@ impl Lookups for World {
         Some(self.cache.matching(query)).filter(|found| !found.is_empty())
     }
 
-    async fn read(&self, query: &Query) -> Answer {
+    async fn read(&self, query: &Query) -> Answer<'_> {
         *self.reads.borrow_mut() += 1;
         self.cluster.read(query).await
     }
 
-    async fn read_advisory(&self, query: &Query) -> Answer {
+    async fn read_advisory(&self, query: &Query) -> Answer<'_> {
         *self.advisory_reads.borrow_mut() += 1;
         self.cluster.read(query).await
     }

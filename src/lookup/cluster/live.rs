@@ -3,7 +3,7 @@
 use futures_util::future::try_join_all;
 
 use super::api::{Cluster, Error, Listing, is_name};
-use crate::engine::{Answer, Config, Lookups, Query, Source};
+use crate::engine::{Answer, Config, Query, Source};
 use crate::json::Json;
 
 #[derive(Clone, Copy)]
@@ -12,8 +12,8 @@ pub struct Live<'a> {
     pub config: &'a Config,
 }
 
-impl Lookups for Live<'_> {
-    async fn read(&self, query: &Query) -> Answer {
+impl Live<'_> {
+    pub async fn read(&self, query: &Query) -> Answer<'static> {
         if !can_match(query) {
             return Answer::Found(Vec::new());
         }
@@ -29,9 +29,7 @@ impl Lookups for Live<'_> {
             Err(error) => Answer::Failed(error.to_string()),
         }
     }
-}
 
-impl Live<'_> {
     async fn read_in(&self, namespace: Option<&str>, query: &Query) -> Result<Vec<Json<'static>>, Error> {
         let mut found = Vec::new();
         let mut keep = |text: &str| {

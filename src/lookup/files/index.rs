@@ -9,19 +9,19 @@ use super::postings::Postings;
 use crate::engine::{Query, Source};
 use crate::json::Json;
 
-pub(super) type SharedObject = Arc<Json<'static>>;
+pub(super) type SharedObject<'j> = Arc<Json<'j>>;
 
 #[derive(Default)]
-pub(super) struct Index {
+pub(super) struct Index<'j> {
     /// `None` once the object is deleted.
-    objects: Vec<Option<SharedObject>>,
+    objects: Vec<Option<SharedObject<'j>>>,
     /// By namespace and name.
     positions: HashMap<String, HashMap<String, usize>>,
     /// Each source's are made when it is first searched. Most are only asked for names, or not at all.
     searches: Vec<(&'static Source, OnceCell<Postings>)>,
 }
 
-impl Index {
+impl<'j> Index<'j> {
     pub fn new(sources: impl IntoIterator<Item = &'static Source>) -> Self {
         Self { searches: sources.into_iter().map(|source| (source, OnceCell::new())).collect(), ..Self::default() }
     }
@@ -31,7 +31,7 @@ impl Index {
     }
 
     /// Returns whether that changed anything.
-    pub fn put(&mut self, key @ (namespace, name): (&str, &str), object: Option<SharedObject>) -> bool {
+    pub fn put(&mut self, key @ (namespace, name): (&str, &str), object: Option<SharedObject<'j>>) -> bool {
         let position = self.position(key).unwrap_or_else(|| {
             self.positions.entry(namespace.into()).or_default().insert(name.into(), self.objects.len());
             self.objects.push(None);
@@ -54,12 +54,12 @@ impl Index {
         self.position(key).is_some()
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = &SharedObject> {
+    pub fn objects(&self) -> impl Iterator<Item = &SharedObject<'j>> {
         self.objects.iter().flatten()
     }
 
     /// The objects that may match: those under the query's rarest condition.
-    pub fn candidates(&self, query: &Query) -> Box<dyn Iterator<Item = &SharedObject> + '_> {
+    pub fn candidates(&self, query: &Query) -> Box<dyn Iterator<Item = &SharedObject<'j>> + '_> {
         let object = |position: usize| self.objects[position].as_ref();
         if let Some(key) = query.namespace.as_deref().zip(query.name.as_deref()) {
             return Box::new(self.position(key).and_then(object).into_iter());

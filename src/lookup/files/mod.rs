@@ -21,14 +21,14 @@ use index::{Index, SharedObject};
 pub struct Files<'a> {
     shelves: Vec<Shelf<'a>>,
     /// What was stored of the objects that the change creates or edits.
-    before_change: HashMap<Identity, Option<SharedObject>>,
+    before_change: HashMap<Identity, Option<SharedObject<'a>>>,
     /// What the change means to delete.
     leaving: HashSet<Identity>,
     complete: Vec<Kind>,
     is_partial: bool,
     live: Option<Live<'a>>,
     /// The cluster's answers, so that a thousand objects that name one Release read it once.
-    remembered: RefCell<HashMap<Query, Result<Index, Answer>>>,
+    remembered: RefCell<HashMap<Query, Result<Index<'static>, Answer<'static>>>>,
 }
 
 /// The objects that the sources of one kind share, if they may read the same namespaces.
@@ -36,7 +36,7 @@ struct Shelf<'a> {
     kind: Kind,
     /// Empty for all.
     namespaces: BTreeSet<&'a str>,
-    index: Index,
+    index: Index<'a>,
 }
 
 impl<'a> Files<'a> {
@@ -60,7 +60,7 @@ impl<'a> Files<'a> {
     }
 
     /// Adds or replaces an object, or with `None` deletes it. Returns whether any answer may have changed.
-    pub fn put(&mut self, identity: &Identity, object: Option<&Arc<Json<'static>>>) -> bool {
+    pub fn put(&mut self, identity: &Identity, object: Option<&Arc<Json<'a>>>) -> bool {
         let mut changed = false;
         for Shelf { namespaces, index, .. } in self.shelves.iter_mut().filter(|shelf| identity.is_a(&shelf.kind)) {
             if namespaces.is_empty() || namespaces.contains(identity.namespace.as_str()) {
@@ -71,8 +71,8 @@ impl<'a> Files<'a> {
     }
 
     /// Keeps the answer to [`Query::before_change`] for an object that the change edits, or with `None` creates.
-    pub fn put_before_change(&mut self, identity: &Identity, stored: Option<&Json>) {
-        self.before_change.insert(identity.clone(), stored.map(|object| object.to_static().into()));
+    pub fn put_before_change(&mut self, identity: &Identity, stored: Option<&Json<'a>>) {
+        self.before_change.insert(identity.clone(), stored.map(|object| object.clone().into()));
     }
 
     /// Keeps an object from the answers to [`Query::staying`].
@@ -85,7 +85,7 @@ impl<'a> Files<'a> {
     }
 
     /// `None` if the change leaves the object alone.
-    fn read_before_change(&self, query: &Query) -> Option<Answer> {
+    fn read_before_change(&self, query: &Query) -> Option<Answer<'a>> {
         let identity = Identity {
             name: query.name.as_ref().filter(|_| query.before_change)?.clone(),
             namespace: query.namespace.clone().unwrap_or_default(),
@@ -107,7 +107,7 @@ impl<'a> Files<'a> {
     }
 
     /// The cluster's matches that are `wanted`. Queries that the API server cannot tell apart share one read.
-    async fn read_live(&self, live: Live<'_>, query: &Query, wanted: impl Fn(&Json) -> bool) -> Answer {
+    async fn read_live(&self, live: Live<'_>, query: &Query, wanted: impl Fn(&Json) -> bool) -> Answer<'static> {
         let asked = query.as_the_api_server_sees_it();
         if !self.remembered.borrow().contains_key(&asked) {
             let answer = indexed(query.source, live.read(&asked).await);
@@ -126,7 +126,7 @@ impl<'a> Files<'a> {
     }
 }
 
-fn indexed(source: &'static Source, answer: Answer) -> Result<Index, Answer> {
+fn indexed(source: &'static Source, answer: Answer<'static>) -> Result<Index<'static>, Answer<'static>> {
     let Answer::Found(objects) = answer else { return Err(answer) };
     let mut index = Index::new([source]);
     for object in &objects {
@@ -181,7 +181,7 @@ impl View<'_> {
 }
 
 impl Lookups for View<'_> {
-    async fn read(&self, query: &Query) -> Answer {
+    async fn read(&self, query: &Query) -> Answer<'_> {
         let Some(Shelf { index, .. }) = self.files.shelves.iter().find(|shelf| shelf.index.serves(query.source)) else {
             return Answer::Failed("no rule in force declares this look-up".into());
         };

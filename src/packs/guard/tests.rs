@@ -18,7 +18,7 @@ struct Counted<'o> {
 }
 
 impl Lookups for Counted<'_> {
-    async fn read(&self, query: &Query) -> Answer {
+    async fn read(&self, query: &Query) -> Answer<'_> {
         self.reads.set(self.reads.get() + 1);
         self.objects.read(query).await
     }

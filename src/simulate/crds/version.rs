@@ -5,6 +5,7 @@ use crate::json::{Json, Path, Segment};
 use crate::manifests::field;
 use crate::schema::{Check, Schema, Violation, Weight};
 use crate::simulate::crd_defaults::CRD_RULE;
+use crate::simulate::filled_default::FilledDefault;
 use crate::simulate::schema_rules as rules;
 use crate::simulate::verdict::Verdict;
 
@@ -25,8 +26,7 @@ impl CrdVersion {
     pub fn decode(&self, object: &mut Json) -> Verdict {
         let findings = self.schema.prune(object).into_iter().map(finding).collect();
         let filled = self.schema.default(object).into_iter().filter(|(path, _)| !self.is_ignored(path));
-        let defaults =
-            filled.map(|(path, value)| Edit { rule: CRD_RULE, path, value: serde_json::to_value(value).ok() });
+        let defaults = filled.map(|(path, value)| FilledDefault::new(CRD_RULE, path, Some(value)));
         Verdict { findings, defaults: defaults.collect() }
     }
 

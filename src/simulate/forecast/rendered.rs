@@ -86,10 +86,10 @@ impl<'s, 'a> RenderedFindings<'s, 'a> {
             if server.store.is_looked_up(&identity) {
                 let mut stored = object.clone();
                 server.kinds.decode(&mut stored);
-                server.store.put(&identity, &owner.file, Some(&stored));
+                server.store.put(&identity, &owner.file, Some(stored.into_owned().into()));
             }
         }
-        server.store.put(&owner.identity, &owner.file, Some(&cluster));
+        server.store.put(&owner.identity, &owner.file, Some(cluster.into_owned().into()));
     }
 
     fn add(&mut self, rendered: &RenderedCluster, finding: Finding, supplier: Option<Spot>) {
