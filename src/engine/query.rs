@@ -1,6 +1,5 @@
 //! What a rule asks for when it looks objects up.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,8 +16,8 @@ pub struct Query {
     pub namespace: Option<String>,
     pub name: Option<String>,
     pub labels: Vec<(&'static str, String)>,
-    pub among: Option<Arc<BTreeSet<String>>>,
-    pub referring_to: Option<Arc<BTreeSet<String>>>,
+    pub among: Option<Names>,
+    pub referring_to: Option<Names>,
     pub not_referring_to: Option<String>,
     pub overlapping: Option<Vec<IpNet>>,
     pub marked: bool,
@@ -29,6 +28,27 @@ pub struct Query {
     pub before_change: bool,
     pub staying: bool,
     pub live: bool,
+}
+
+/// In order, each once.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Names(Arc<[String]>);
+
+impl Names {
+    fn new<'n>(names: impl IntoIterator<Item = &'n str>) -> Self {
+        let mut names = Vec::from_iter(names);
+        names.sort_unstable();
+        names.dedup();
+        Self(names.into_iter().map(String::from).collect())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    fn contains(&self, name: &str) -> bool {
+        self.0.binary_search_by(|listed| listed.as_str().cmp(name)).is_ok()
+    }
 }
 
 impl Source {
@@ -58,10 +78,10 @@ impl Source {
 
     /// Those with any of these names, in one look-up however many they are.
     pub fn among<'n>(&'static self, names: impl IntoIterator<Item = &'n str>) -> Query {
-        let names: BTreeSet<String> = names.into_iter().map(Into::into).collect();
-        match names.first() {
-            Some(only) if names.len() == 1 => self.named(only),
-            _ => Query { among: Some(Arc::new(names)), ..self.all() },
+        let names = Names::new(names);
+        match &*names.0 {
+            [only] => self.named(only),
+            _ => Query { among: Some(names), ..self.all() },
         }
     }
 }
@@ -78,7 +98,7 @@ impl Query {
 
     /// Those that refer to any of these names. The rule still has to compare the kind.
     pub fn referring_to<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Self {
-        Self { referring_to: Some(Arc::new(names.into_iter().map(Into::into).collect())), ..self }
+        Self { referring_to: Some(Names::new(names)), ..self }
     }
 
     pub fn not_referring_to(self, name: Option<&str>) -> Self {
@@ -155,18 +175,17 @@ impl Query {
 
     /// Whether the object passes the filters that the API server cannot apply.
     pub fn passes_own_filters(&self, object: &Json) -> bool {
-        let is_among =
-            |names: &BTreeSet<String>| object.text_at("metadata.name").is_some_and(|name| names.contains(name));
-        let refers = |names: &BTreeSet<String>| self.source.names_referred_to(object).any(|name| names.contains(name));
+        let is_among = |names: &Names| object.text_at("metadata.name").is_some_and(|name| names.contains(name));
+        let refers = |names: &Names| self.source.names_referred_to(object).any(|name| names.contains(name));
         let may_overlap = |ours: &[IpNet]| {
             let overlaps = |theirs: &IpNet| ours.iter().any(|ours| ours.contains(theirs) || theirs.contains(ours));
             (self.source.address_ranges)(object).is_none_or(|theirs| theirs.iter().any(overlaps))
         };
         let avoids = |avoided| self.source.names_referred_to(object).all(|name| name != avoided);
-        self.among.as_deref().is_none_or(is_among)
+        self.among.as_ref().is_none_or(is_among)
             && self.not_referring_to.as_deref().is_none_or(avoids)
             && self.overlapping.as_deref().is_none_or(may_overlap)
-            && self.referring_to.as_deref().is_none_or(refers)
+            && self.referring_to.as_ref().is_none_or(refers)
             && (!self.marked || (self.source.is_marked)(object))
     }
 }
@@ -179,7 +198,7 @@ impl fmt::Display for Query {
             write!(f, " {}", text::quoted(name))?;
         }
         for (relation, names) in [("named", &self.among), ("that refers to", &self.referring_to)] {
-            let Some(names) = names else { continue };
+            let Some(Names(names)) = names else { continue };
             write!(f, " {relation} {}", text::quoted(names.first().map_or("", String::as_str)))?;
             if names.len() > 1 {
                 write!(f, " or {} more", names.len() - 1)?;

@@ -73,8 +73,7 @@ fn with_blind_spots<'a>(
     server: &ApiServer<'_>,
 ) -> JudgedObject<'a> {
     blind_spots::excuse_alpha_version(&review, &mut verdict.findings);
-    let is_served = || server.kinds.crds.check_version(&review.kind).is_none_or(|it| !it.severity.refuses());
-    if !server.is_exempt(&review) && is_served() {
+    if !server.is_exempt(&review) && !server.kinds.crds.refuses_version(&review.kind) {
         verdict.add(blind_spots::of(&review, &manifest.identity, server.kinds));
     }
     JudgedObject::new(manifest, ApiRequest::Made(review.operation), verdict, review.object)

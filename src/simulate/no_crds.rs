@@ -34,6 +34,10 @@ impl Crds {
         None
     }
 
+    pub(super) fn refuses_version(&self, _: &GroupVersionKind) -> bool {
+        false
+    }
+
     pub(super) fn stores_status(&self, _: &Json) -> bool {
         false
     }

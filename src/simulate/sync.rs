@@ -123,9 +123,7 @@ impl<'a> Simulation<'a> {
                 || server.store.is_looked_up(identity) && server.kinds.can_judge(identity)
                 || identity.is_a(&SECRET) && server.kinds.has_policy(identity, CREATE_UPDATE)
         };
-        let is_served = |change: &&mut ObjectChange| {
-            server.kinds.crds.check_version(&change.manifest.kind()).is_none_or(|it| !it.severity.refuses())
-        };
+        let is_served = |change: &&mut ObjectChange| !server.kinds.crds.refuses_version(&change.manifest.kind());
         let (needed, mut for_schemas): (Vec<_>, Vec<_>) =
             self.changes.iter_mut().filter(is_served).partition(is_needed);
         let is_judged = |deletion: &&mut ObjectChange| server.kinds.can_judge(&deletion.manifest.identity);
@@ -199,18 +197,19 @@ impl<'a> Simulation<'a> {
         let prune = Prune::new(self.deletions, &self.changes);
 
         let mut changes: Vec<_> = self.changes.into_iter().enumerate().collect();
-        changes.sort_by(|(_, a), (_, b)| a.file.cmp(&b.file));
-        if !server.store.has_twins() {
+        if server.store.has_twins() {
+            changes.sort_by(|(_, a), (_, b)| a.file.cmp(&b.file));
+        } else {
             changes.chunks_mut(NEIGHBOURS).for_each(|all| all.sort_by_key(|(_, it)| &it.manifest.identity.kind));
         }
-        let mut applied = Vec::new();
+        let mut applied = Vec::with_capacity(changes.len());
         for (position, change) in changes {
             server.store.look_from(&change.file);
             let identity = &change.manifest.identity;
             let lacks_schema = identity.is_custom() && !server.kinds.has_crd(identity);
             applied.push((position, trimmed(JudgedObject { lacks_schema, ..judge_change(change, server).await })));
         }
-        applied.sort_by_key(|(position, _)| *position);
+        applied.sort_unstable_by_key(|(position, _)| *position);
         let mut results: Vec<_> = applied.into_iter().map(|(_, judged)| judged).collect();
 
         for recorded in self.recorded {

@@ -227,7 +227,7 @@ fn possible_keys(query: &Query) -> Option<Vec<(&str, &str)>> {
     let namespace = if query.source.kind.namespaced { query.namespace.as_deref()? } else { "" };
     match &query.name {
         Some(name) => Some(vec![(namespace, name)]),
-        None => Some(query.among.as_ref()?.iter().map(|name| (namespace, name.as_str())).collect()),
+        None => Some(query.among.as_ref()?.iter().map(|name| (namespace, name)).collect()),
     }
 }
 

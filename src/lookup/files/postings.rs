@@ -59,9 +59,8 @@ impl Postings {
             .chain(query.namespace.as_deref().map(Term::Namespace))
             .chain(query.selector().map(|(key, value)| Term::Label(key, value)))
             .chain(query.marked.then_some(Term::Marked));
-        let among = query.among.as_ref().map(|names| self.with_any(names.iter().map(|name| Term::Name(name))));
-        let referring =
-            query.referring_to.as_ref().map(|names| self.with_any(names.iter().map(|name| Term::Reference(name))));
+        let among = query.among.as_ref().map(|names| self.with_any(names.iter().map(Term::Name)));
+        let referring = query.referring_to.as_ref().map(|names| self.with_any(names.iter().map(Term::Reference)));
         let overlapping = (query.overlapping.as_ref())
             .map(|ranges| ranges.iter().flat_map(|range| self.overlapping(range.trunc())).collect());
         let conditions = required.map(|term| self.with_any([term])).chain(among).chain(referring).chain(overlapping);

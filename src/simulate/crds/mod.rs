@@ -60,6 +60,10 @@ impl Crds {
         self.of(kind)?.check_version(&kind.version)
     }
 
+    pub(super) fn refuses_version(&self, kind: &GroupVersionKind) -> bool {
+        self.of(kind).is_some_and(|crd| crd.served(&kind.version).is_none())
+    }
+
     /// Whether the object is known to have no status subresource, so that a manifest can set its status.
     pub(super) fn stores_status(&self, object: &Json) -> bool {
         self.version_of(object).is_some_and(|version| !version.has_status_subresource)

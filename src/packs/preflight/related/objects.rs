@@ -92,13 +92,13 @@ pub fn referrers_among<'r>(cx: &'r Context, query: Query, target: Reference) -> 
             (it.kind, it.name) == (target.kind, target.name) && ["", target.group].contains(&it.group)
         })
     };
-    let holds = |object: Field, path: &str| match path.split_once(".*.") {
-        Some((list, rest)) => object.at(list).items().any(|item| is_target(item.at(rest))),
+    let holds = |object: Field, (list, path): (Option<&str>, &str)| match list {
+        Some(list) => object.at(list).items().any(|item| is_target(item.at(path))),
         None => is_target(object.at(path)),
     };
     let mut found = cx.in_sight(&query)?;
     found.retain(|object| {
-        object.at("metadata.deletionTimestamp").is_absent() && source.references.iter().any(|path| holds(*object, path))
+        object.at("metadata.deletionTimestamp").is_absent() && source.reference_paths().any(|path| holds(*object, path))
     });
     Ok(found)
 }
