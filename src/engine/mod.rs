@@ -79,38 +79,30 @@ pub struct Engine {
 impl Engine {
     /// `settings` has the shape of the settings file.
     pub fn new(packs: &[Pack], settings: serde_json::Value) -> anyhow::Result<Self> {
-        let config = configure::configure(packs, settings)?;
-        let tables = registry::activate(packs, &config);
-        Ok(Self::with_tables(config, tables))
+        Ok(Self::with_tables(packs, configure::configure(packs, settings)?, |_, _| true))
     }
 
-    fn with_tables(config: Config, tables: Vec<ActiveTable>) -> Self {
+    /// The same without the packs that run only in the server.
+    pub fn for_commands(packs: &[Pack], settings: serde_json::Value) -> anyhow::Result<Self> {
+        Ok(Self::with_tables(packs, configure::configure(packs, settings)?, |pack, _| !pack.only_in_server))
+    }
+
+    /// The same without the packs and the kinds that only the commands judge.
+    pub fn for_server(packs: &[Pack], settings: serde_json::Value) -> anyhow::Result<Self> {
+        let packs = Vec::from_iter(packs.iter().copied().map(Pack::as_served));
+        let mut config = configure::configure(&packs, settings)?;
+        config.packs.retain(|name| !packs.iter().any(|pack| pack.name == *name && pack.only_in_commands));
+        config.is_served = true;
+        Ok(Self::with_tables(&packs, config, |pack, kind| !pack.unserved_kinds.contains(kind)))
+    }
+
+    fn with_tables(packs: &[Pack], config: Config, is_wanted: fn(&Pack, &Kind) -> bool) -> Self {
+        let tables = registry::activate(packs, &config, is_wanted);
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         for (position, table) in tables.iter().enumerate() {
             by_kind.entry(table.kind.name).or_default().push(position);
         }
         Self { config, tables, by_kind }
-    }
-
-    /// The same without the packs that run only in the server.
-    pub fn for_commands(packs: &[Pack], settings: serde_json::Value) -> anyhow::Result<Self> {
-        let mut engine = Self::new(packs, settings)?;
-        let is_served_only =
-            |table: &ActiveTable| packs.iter().any(|pack| pack.name == table.pack && pack.only_in_server);
-        engine.tables.retain(|table| !is_served_only(table));
-        Ok(Self::with_tables(engine.config, engine.tables))
-    }
-
-    /// The same without the packs and the kinds that only the commands judge.
-    pub fn for_server(packs: &[Pack], settings: serde_json::Value) -> anyhow::Result<Self> {
-        let mut engine = Self::new(&Vec::from_iter(packs.iter().copied().map(Pack::as_served)), settings)?;
-        engine.config.packs.retain(|name| !packs.iter().any(|pack| pack.name == *name && pack.only_in_commands));
-        engine.config.is_served = true;
-        let is_unserved = |table: &ActiveTable| {
-            packs.iter().any(|pack| pack.name == table.pack && pack.unserved_kinds.contains(&table.kind))
-        };
-        engine.tables.retain(|table| !is_unserved(table));
-        Ok(Self::with_tables(engine.config, engine.tables))
     }
 
     pub fn config(&self) -> &Config {

@@ -65,13 +65,18 @@ impl ActiveTable {
     }
 }
 
-pub(super) fn activate(packs: &[Pack], config: &Config) -> Vec<ActiveTable> {
+pub(super) fn activate(packs: &[Pack], config: &Config, is_wanted: fn(&Pack, &Kind) -> bool) -> Vec<ActiveTable> {
     let is_idle = |pack: &Pack| pack.idle_without_settings && !is_written(&config.sections[pack.name]);
     let mut active = Vec::new();
     for pack in packs.iter().filter(|pack| config.packs.contains(&pack.name) && !is_idle(pack)) {
-        active.extend(pack.tables.iter().map(|table| ActiveTable::new(pack, table, config)));
+        let is_wanted = |table: &Table| is_wanted(pack, &table.kind);
+        active.extend(
+            pack.tables.iter().filter(|table| is_wanted(table)).map(|table| ActiveTable::new(pack, table, config)),
+        );
         let Some(listed) = pack.listed_kinds else { continue };
-        for table in config.list_at(listed.setting).iter().filter_map(|entry| listed_table(&listed, entry)) {
+        for table in
+            config.list_at(listed.setting).iter().filter_map(|entry| listed_table(&listed, entry)).filter(is_wanted)
+        {
             // A kind that is built in, or listed twice, runs each rule once.
             let mut table = ActiveTable::new(pack, &table, config);
             let twins =

@@ -39,7 +39,11 @@ fn has_moved<'m>(old: &'m [Manifest]) -> impl Fn(&Manifest) -> bool + use<'m> {
 /// Warns of each object that moves out of the folders of Argo CD's Applications. It is no deletion for certain, since a
 /// kustomization or an ApplicationSet may reach its new place.
 pub(super) fn out_of_applications<'a>([old, new]: [&'a [Manifest<'a>]; 2]) -> Vec<JudgedObject<'a>> {
-    let [before, after] = [old, new].map(applications);
+    let before = applications(old);
+    if before.is_empty() {
+        return Vec::new();
+    }
+    let after = applications(new);
     let was_applied = |it: &&Manifest| before.iter().any(|app| app.may_prune && app.applies(it));
     let is_applied = |it: &&Manifest| after.iter().any(|app| app.applies(it));
     let left =
