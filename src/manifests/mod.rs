@@ -29,6 +29,6 @@ pub use secrets::{embeds_a_secret, is_confidential};
 #[cfg(feature = "schemas")]
 pub use skim::{SkimmedDocument, skim};
 pub use source::{InputError, SourceFile, SourcePlace, has_manifest_extension, load};
-pub use template::{Unreadable, no_break_space_hint};
+pub use template::{Unreadable, is_ytt_template, no_break_space_hint};
 pub use unknown::{UnknownValue, is_unknown, unknown_values};
 pub use value::{ValueFault, read_value};

@@ -65,10 +65,13 @@ impl<'a> ObjectReader<'a, '_> {
                 let may_be_other = self.file.within_folder.is_some() && list.is_none() && !is_meant_as_object;
                 if !may_be_other && !is_empty(&node) {
                     let missing = if kind.is_none() { "kind" } else { "apiVersion" };
-                    self.faults.push(DocumentFault::new(
-                        node.spot,
-                        format!("not a Kubernetes object: `{missing}` is not set"),
-                    ));
+                    // The functions and overlays of ytt are parts of objects.
+                    let message = if template::is_ytt_template(&self.file.text) {
+                        template::UNRENDERED.into()
+                    } else {
+                        format!("not a Kubernetes object: `{missing}` is not set")
+                    };
+                    self.faults.push(DocumentFault::new(node.spot, message));
                 }
                 return;
             }

@@ -7,6 +7,7 @@ use super::unknown::{is_encrypted, variable_in};
 use super::yaml::DocumentFault;
 
 pub(super) const UNRENDERED: &str = "this is an unrendered template: review what it renders";
+pub(super) const YTT_ANNOTATION: &str = "#@";
 const ENCRYPTED: &str = "the kind or the name of this object is encrypted";
 const VARIABLE_KIND: &str = "the kind or the API version of this object is a variable";
 
@@ -50,6 +51,12 @@ pub(super) fn has_sops_metadata(object: &Node) -> bool {
 
 pub(super) fn is_helm_value(text: &str) -> bool {
     text.starts_with("{{") && text.contains(".Values.")
+}
+
+/// Such a file opens with lines like `#@ load(…)`. An indented one may be only the content of a block scalar.
+pub fn is_ytt_template(text: &str) -> bool {
+    const OPENING_BYTES: usize = 4096;
+    text[..text.floor_char_boundary(OPENING_BYTES)].lines().any(|line| line.starts_with(YTT_ANNOTATION))
 }
 
 /// The parser may trip some lines below the template action that it could not read.

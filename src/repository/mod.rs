@@ -34,6 +34,7 @@ mod survey;
 mod tree;
 mod variables;
 mod workspace;
+mod ytt;
 
 pub use change::SetAside;
 pub use plan::management_clusters;

@@ -59,6 +59,6 @@ use no_admission_policy as admission_policy;
 use no_crds as crds;
 pub use policy_sources::{POLICY_ID_PREFIX, PolicySources};
 pub use recorded::RecordedReview;
-pub use schema_rules::SCHEMA_RULES;
+pub use schema_rules::{REQUIRED as REQUIRED_FIELD, SCHEMA_RULES};
 pub use sync::Simulation;
 pub use verdict::{ApiRequest, HANDOVER, JudgedObject, OPAQUE};

@@ -9,6 +9,7 @@ mod policies;
 mod settings;
 mod untrusted;
 mod variables;
+mod ytt;
 
 use std::fs;
 use std::path::PathBuf;
