@@ -146,6 +146,11 @@ impl<'a> Manifest<'a> {
         path.0.iter().try_fold(&self.node, Node::child).is_some()
     }
 
+    /// Whether it has a value other than null at `path`.
+    pub fn sets(&self, path: &Path) -> bool {
+        path.0.iter().try_fold(&self.node, Node::child).is_some_and(|node| !matches!(node.value, NodeValue::Null))
+    }
+
     /// Where `path` is written or, if it is not, its nearest parent. The root stands at `kind`.
     pub fn place(&self, path: &Path) -> SourcePlace<'a> {
         match &self.provenance {

@@ -6,10 +6,10 @@ use std::ptr;
 use super::concealed::ConcealedValues;
 use super::departures;
 use super::fault::FaultKind;
+use super::gaps;
 use super::opaque::{self, OpaqueKind, Remark};
 use super::pruning;
 use super::side::SideFiles;
-use super::ytt;
 use crate::engine::Operation;
 use crate::manifests::{InputError, Manifest, SourceFile, Unreadable};
 use crate::simulate::{ChangeSet, Forecast, JudgedObject};
@@ -167,7 +167,7 @@ impl ChangeFiles {
         if self.old_side == OldSide::Git {
             results.extend(departures::out_of_applications([&input.old, &input.new]));
         }
-        ytt::allow_for_gaps(&self.new, results);
+        gaps::allow_for(&self.new, results);
         results.iter_mut().for_each(|judged| self.concealed.hide_in_result(judged));
         self.concealed.hide_in_forecast(forecast);
         results.extend(aside.remarks.iter().map(Remark::result));

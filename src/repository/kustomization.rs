@@ -30,6 +30,8 @@ pub(super) struct BuildInput {
     pub is_component: bool,
     /// It names something that kustomize fetches.
     pub has_remote_parts: bool,
+    /// It may set any field of its resources.
+    pub sets_fields: bool,
     /// It may copy a value from one object to another.
     pub copies_values: bool,
 }
@@ -134,6 +136,7 @@ impl Gatherer<'_> {
             // kustomize reads keys in any letter case, and folds some letters of other scripts into ASCII.
             let name = key.to_ascii_lowercase();
             self.input.copies_values |= ["replacements", "vars"].contains(&name.as_str());
+            self.input.sets_fields |= name.starts_with("patches") || name == "replacements";
             match name.as_str() {
                 _ if !key.is_ascii() => self.note_fault(file, anyhow!("unknown field {}", quoted(key))),
                 "resources" | "bases" | "components" => self.rewrite(file, value, Self::add_resource),

@@ -17,6 +17,7 @@ mod coverage;
 mod departures;
 mod fault;
 mod flux;
+mod gaps;
 mod git;
 mod kustomization;
 mod kustomize;
@@ -34,7 +35,6 @@ mod survey;
 mod tree;
 mod variables;
 mod workspace;
-mod ytt;
 
 pub use change::SetAside;
 pub use plan::management_clusters;

@@ -22,6 +22,15 @@ pub(super) struct SideFiles {
     pub faults: Vec<SideFault>,
     /// The files and folders that are applied only if something includes them.
     pub claimed: BTreeSet<PathBuf>,
+    pub unbuilt_patches: Vec<UnbuiltPatches>,
+}
+
+/// What a kustomization that is not built would do to its resources.
+pub(super) struct UnbuiltPatches {
+    /// The names of the files that it includes.
+    pub files: BTreeSet<String>,
+    /// The text of its patches, and of the kustomizations that may hold more.
+    pub text: String,
 }
 
 /// What a build or a substitution has made. Its file is named for where it is applied from, which tells twins apart.

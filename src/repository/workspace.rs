@@ -9,7 +9,7 @@ use super::charts;
 use super::fault::{FaultKind, SideFault};
 use super::kustomization::{BuildInput, is_named_like_one, kustomization_in};
 use super::opaque::OpaqueKind;
-use super::side::SideFiles;
+use super::side::{SideFiles, UnbuiltPatches};
 use super::tree::{Found, Tree, folder_of, is_sourceignore};
 use crate::manifests::{SourceFile, has_manifest_extension};
 
@@ -114,6 +114,14 @@ impl Workspace<'_> {
                 .iter()
                 .take(1)
                 .filter_map(|path| Some(self.file(path, self.tree.text(path).ok()?)));
+            side.unbuilt_patches.extend(input.sets_fields.then(|| {
+                let texts =
+                    input.kustomizations.iter().chain(&input.patches).filter_map(|path| self.tree.text(path).ok());
+                UnbuiltPatches {
+                    files: input.files.keys().map(|path| self.tree.name(path)).collect(),
+                    text: texts.collect(),
+                }
+            }));
             let patches = input.patches.iter().filter_map(|path| manifests.remove(path));
             side.opaque.extend(own.chain(patches).map(|file| OpaqueKind::NotKustomized.of(file)));
         }

@@ -94,6 +94,23 @@ fn without_the_flag_a_patch_is_not_judged_as_an_object() {
 }
 
 #[test]
+fn without_the_flag_a_field_that_a_patch_may_set_is_not_denied_for_its_absence() {
+    let moved = |project: Project| project.merged().replacing("base/web.yaml", "  roleName: a\n", "");
+    moved(overlay()).judges("--base main", 1, ROLE_DENIED);
+
+    let patched = || {
+        overlay()
+            .replacing(OVERLAY, "base]\n", "base]\npatches: [{path: role.yaml}]\n")
+            .with("prod/role.yaml", web("a"))
+    };
+    moved(patched()).judges("--base main", 0, &["web unchecked capa.awsfargateprofile.immutable"]);
+    moved(patched()).judges(KUSTOMIZE, 0, &[]);
+    moved(patched().replacing("prod/role.yaml", "  roleName: a\n", "")).judges("--base main", 1, ROLE_DENIED);
+    patched().merged().with("base/web.yaml", web("b")).judges("--base main", 1, ROLE_DENIED);
+    patched().merged().without("base/shop.yaml").judges("--base main", 1, DELETION_DENIED);
+}
+
+#[test]
 fn two_copies_are_built_without_git() {
     let project = overlay();
     project.shell("mkdir old new; cp -r base prod old; mv base prod new");
