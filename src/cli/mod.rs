@@ -53,7 +53,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    allocator::skip_cleanup_at_exit();
+    allocator::start();
     let result = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
         Command::Review(args) => review::run(*args),

@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    allocator::hold_little_memory();
+    allocator::favour_little_memory();
     let engine = args.settings.load_for_server()?;
     let log = server::Log::start(args.log_level)?;
     let threads = thread::available_parallelism().map_or(2, NonZero::get).clamp(2, MAX_THREADS);

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::allocator;
 use super::exit::Exit;
 use super::runtime::block_on;
 use crate::impact::Action;
@@ -81,6 +82,7 @@ pub struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
+    allocator::favour_speed();
     let Args { paths, old, objects, crds, .. } = args;
     let SharedFlags { policies, user, output, config } = args.shared;
     check_standard_input([&paths, &old, &objects, &crds, &policies])?;
