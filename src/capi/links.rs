@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use super::{CLUSTER, CLUSTER_CLASS, MACHINE_DEPLOYMENT, Reference};
 use crate::engine::Field;
+use crate::json::split_at_list;
 
 pub const CLUSTER_NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
 pub const DEPLOYMENT_NAME_LABEL: &str = "cluster.x-k8s.io/deployment-name";
@@ -49,9 +50,9 @@ pub const OF_CLASS: &[&str] = &[
 
 /// The references that an object holds at these paths.
 pub fn at<'r>(paths: &[&str], object: Field<'r>, namespace: &'r str) -> Vec<Reference<'r>> {
-    let fields = paths.iter().flat_map(|path| match path.split_once(".*.") {
-        Some((list, rest)) => object.at(list).items().map(|item| item.at(rest)).collect(),
-        None => vec![object.at(path)],
+    let fields = paths.iter().flat_map(|path| match split_at_list(path) {
+        (Some(list), rest) => object.at(list).items().map(|item| item.at(rest)).collect(),
+        (None, _) => vec![object.at(path)],
     });
     fields.filter_map(|field| Reference::read(field, namespace)).collect()
 }

@@ -7,7 +7,7 @@ use ipnet::IpNet;
 
 use super::config::Config;
 use super::kind::Kind;
-use crate::json::{Json, Map};
+use crate::json::{Json, Map, split_at_list};
 
 /// Declare it as a `static`.
 ///
@@ -78,17 +78,10 @@ impl Source {
         self.references.is_empty() && self.fields.iter().all(|field| field.starts_with("metadata."))
     }
 
-    /// Each of the [`references`](Self::references) as the list that it passes through, if any, and the path from there.
-    pub fn reference_paths(&self) -> impl Iterator<Item = (Option<&'static str>, &'static str)> + use<> {
-        self.references.iter().map(|path| match path.split_once('*') {
-            Some((list, rest)) => (Some(list.trim_end_matches('.')), rest.trim_start_matches('.')),
-            None => (None, *path),
-        })
-    }
-
     /// The names that `object` holds in its [`references`](Self::references).
     pub fn names_referred_to<'j>(&self, object: &'j Json) -> impl Iterator<Item = &'j str> {
-        let references = self.reference_paths().flat_map(|(list, path)| {
+        let references = self.references.iter().flat_map(|path| {
+            let (list, path) = split_at_list(path);
             let entries = |list| object.at(list).and_then(Json::as_list).unwrap_or_default();
             list.map_or(std::slice::from_ref(object), entries).iter().filter_map(move |holder| holder.at(path))
         });

@@ -13,6 +13,14 @@ pub fn keys(path: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// Splits `list.*.key` into the list that it passes through, if any, and the path from each entry.
+pub fn split_at_list(path: &str) -> (Option<&str>, &str) {
+    match path.split_once('*') {
+        Some((list, rest)) => (Some(list.trim_end_matches('.')), rest.trim_start_matches('.')),
+        None => (None, path),
+    }
+}
+
 /// The order of strings.
 pub fn key_order(a: &str, b: &str) -> Ordering {
     a.bytes().cmp(b.bytes())

@@ -3,6 +3,7 @@
 use super::sources::{self, TOPOLOGY_OWNED};
 use crate::capi::{KubernetesVersion, Reference};
 use crate::engine::{Context, Field, Kind, Outcome, Query, Source};
+use crate::json::split_at_list;
 
 /// What names an object.
 pub fn identity<'r>(cx: &'r Context, object: Field<'r>) -> Reference<'r> {
@@ -92,13 +93,13 @@ pub fn referrers_among<'r>(cx: &'r Context, query: Query, target: Reference) -> 
             (it.kind, it.name) == (target.kind, target.name) && ["", target.group].contains(&it.group)
         })
     };
-    let holds = |object: Field, (list, path): (Option<&str>, &str)| match list {
-        Some(list) => object.at(list).items().any(|item| is_target(item.at(path))),
-        None => is_target(object.at(path)),
+    let holds = |object: Field, path: &str| match split_at_list(path) {
+        (Some(list), rest) => object.at(list).items().any(|item| is_target(item.at(rest))),
+        (None, _) => is_target(object.at(path)),
     };
     let mut found = cx.in_sight(&query)?;
     found.retain(|object| {
-        object.at("metadata.deletionTimestamp").is_absent() && source.reference_paths().any(|path| holds(*object, path))
+        object.at("metadata.deletionTimestamp").is_absent() && source.references.iter().any(|path| holds(*object, path))
     });
     Ok(found)
 }
