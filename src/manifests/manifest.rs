@@ -125,21 +125,20 @@ impl<'a> Manifest<'a> {
             }
             None => return None,
         };
-        let is_computed = ["metadata.name", "metadata"].iter().any(|path| self.is_computed_by_ytt(&Path::dotted(path)));
+        let is_computed = self.is_computed_by_ytt(&Path::dotted("metadata.name"));
         let message = if is_computed { template::UNRENDERED } else { message };
         Some(InputError { message: message.into(), place: Some(self.place_at(spot)) })
     }
 
     /// Whether `path`, or one of its parents, is written like `region: #@ data.values.region`.
     pub fn is_computed_by_ytt(&self, path: &Path) -> bool {
-        let mut on_the_way = path.0.iter().scan(&self.node, |node, segment| {
+        let on_the_way = path.0.iter().scan(&self.node, |node, segment| {
             *node = node.child(segment)?;
             Some(*node)
         });
-        on_the_way.any(|node| {
-            let line = self.file.text[node.spot.start as usize..].lines().next();
-            matches!(node.value, NodeValue::Null) && line.is_some_and(|line| line.contains(template::YTT_ANNOTATION))
-        })
+        let nulls = on_the_way.filter(|node| matches!(node.value, NodeValue::Null));
+        let mut lines = nulls.filter_map(|node| self.file.text[node.spot.start as usize..].lines().next());
+        lines.any(|line| line.contains(template::YTT_ANNOTATION))
     }
 
     pub fn has(&self, path: &Path) -> bool {

@@ -100,8 +100,8 @@ impl ChangeFiles {
     fn take_verdicts<'a>(&'a self, errors: &mut Vec<InputError<'a>>, aside: &mut SetAside<'a>) {
         errors.retain(|error| {
             let Some((kind, file)) = self.fault_kind(error).zip(file_of(error)) else { return true };
-            let is_new = self.new.written().any(|new| ptr::eq(new, file));
-            let Some(finding) = kind.finding(&error.message).filter(|_| is_new) else { return true };
+            let is_new = || self.new.faults.iter().any(|fault| ptr::eq(&fault.file, file));
+            let Some(finding) = kind.finding(&error.message).filter(|_| is_new()) else { return true };
             aside.lacks_objects |= kind == FaultKind::RefusedBuild;
             let existed = self.old.written().any(|old| old.relative_path() == file.relative_path());
             let operation = if existed { Operation::Update } else { Operation::Create };

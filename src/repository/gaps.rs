@@ -1,5 +1,6 @@
 //! Fields that a manifest lacks, and that ytt or kustomize may fill in on the way to the cluster.
 
+use std::cell::LazyCell;
 use std::ptr;
 
 use super::side::{SideFiles, UnbuiltPatches};
@@ -11,7 +12,7 @@ use crate::simulate::{JudgedObject, REQUIRED_FIELD};
 
 /// Turns the denial of such a field into "not checked".
 pub(super) fn allow_for(side: &SideFiles, results: &mut [JudgedObject]) {
-    let templates = Vec::from_iter(side.plain.iter().filter(|file| is_ytt_template(&file.text)));
+    let templates = LazyCell::new(|| Vec::from_iter(side.plain.iter().filter(|file| is_ytt_template(&file.text))));
     for judged in results {
         let Some(manifest) = judged.manifest else { continue };
         for finding in judged.verdict.findings.iter_mut().filter(|finding| finding.severity == Severity::Denial) {
