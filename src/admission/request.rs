@@ -1,6 +1,7 @@
 //! Reads an AdmissionReview, borrowing from its text.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
@@ -116,8 +117,8 @@ fn optional<'a>(json: &Json<'a>, path: &str) -> Result<Cow<'a, str>, String> {
     required(json, path).or_else(|reason| json.at(path).map_or(Ok("".into()), |_| Err(reason)))
 }
 
-fn take<'a>(json: &mut Json<'a>, key: &str) -> Option<Json<'a>> {
+fn take<'a>(json: &mut Json<'a>, key: &str) -> Option<Arc<Json<'a>>> {
     let Json::Map(review) = json else { return None };
     let Json::Map(request) = review.entry("request") else { return None };
-    request.remove(key).filter(|object| object.present().is_some())
+    request.remove(key).filter(|object| object.present().is_some()).map(Arc::new)
 }

@@ -44,7 +44,7 @@ pub(super) fn tolerates_missing_references(review: &Review, settings: &Leniency)
     let is_restore = || is_labelled_as_restored(review) && is_trusted(review, settings);
     match review.operation {
         Operation::Create => review.dry_run || is_restore(),
-        _ => review.old.as_ref().is_some_and(is_being_deleted),
+        _ => review.old.as_deref().is_some_and(is_being_deleted),
     }
 }
 

@@ -66,6 +66,7 @@ use std::collections::BTreeMap;
 
 use answers::Answers;
 use budget::Pace;
+use draft::Draft;
 use pass::{Pass, Progress};
 use scheduler::Unhurried;
 
@@ -167,6 +168,16 @@ impl Engine {
         self.decide_by(None, phase, review, lookups, &Unhurried).await
     }
 
+    /// The same for the mutators. Their edits are made to the review's object.
+    pub async fn mutate(&self, review: &mut Review<'_>, lookups: &impl Lookups) -> Decision {
+        let mut draft = Draft::new(review.subject());
+        let decision = self.run_passes(None, Phase::Mutate, review, lookups, &Unhurried, &mut draft).await;
+        if let Some(edited) = draft.into_edited().filter(|_| !decision.edits.is_empty() && review.object.is_some()) {
+            review.object = Some(edited.into());
+        }
+        decision
+    }
+
     /// Judges a review by one pack, or by all.
     pub async fn decide_by(
         &self,
@@ -176,15 +187,27 @@ impl Engine {
         lookups: &impl Lookups,
         scheduler: &impl Scheduler,
     ) -> Decision {
+        self.run_passes(pack, phase, review, lookups, scheduler, &mut Draft::new(review.subject())).await
+    }
+
+    async fn run_passes(
+        &self,
+        pack: Option<&'static str>,
+        phase: Phase,
+        review: &Review<'_>,
+        lookups: &impl Lookups,
+        scheduler: &impl Scheduler,
+        draft: &mut Draft<'_, '_>,
+    ) -> Decision {
         let mut answers = Answers::new(lookups);
         let shared = |_| Pace::Shared { steps: scheduler.spare_steps() };
         let own = |mode| Pace::Own { deadline: scheduler.deadline(mode) };
         let tables = || self.tables_for(pack, review);
         // The rare paths are boxed, so that a review which needs none does not carry room for them.
         loop {
-            let progress = match Pass::new(&self.config, review, &mut answers, shared).run(phase, tables()) {
+            let progress = match Pass::new(&self.config, review, &mut answers, shared).run(phase, tables(), draft) {
                 Progress::TooLong(mode, fallback) => {
-                    let again = || Pass::new(&self.config, review, &mut answers, own).run(phase, tables());
+                    let again = || Pass::new(&self.config, review, &mut answers, own).run(phase, tables(), draft);
                     Box::pin(scheduler.run_aside(mode, again)).await.unwrap_or(Progress::Decided(fallback))
                 }
                 progress => progress,

@@ -34,12 +34,20 @@ pub(super) struct Noted {
 impl Notes {
     pub fn clear(&mut self) {
         self.trail.clear();
-        self.edits.clear();
-        self.effects.clear();
-        self.derived.clear();
-        self.findings.clear();
-        self.type_errors.clear();
         self.used_cache = false;
+        if !self.is_blank() {
+            self.edits.clear();
+            self.effects.clear();
+            self.derived.clear();
+            self.findings.clear();
+            self.type_errors.clear();
+        }
+    }
+
+    /// Whether the rule has only read, as nearly all do.
+    pub fn is_blank(&self) -> bool {
+        let Self { edits, effects, derived, findings, type_errors, .. } = self;
+        edits.len() + effects.len() + derived.len() + findings.len() + type_errors.len() == 0
     }
 
     /// Whether the rule met a value that it could not read.

@@ -53,16 +53,21 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
         Self { config, review, answers, notes, paces, budgets, overruns: Vec::new() }
     }
 
-    pub fn run<'t>(mut self, phase: Phase, tables: impl Iterator<Item = &'t ActiveTable>) -> Progress {
+    pub fn run<'t>(
+        mut self,
+        phase: Phase,
+        tables: impl Iterator<Item = &'t ActiveTable>,
+        draft: &mut Draft,
+    ) -> Progress {
         let mut decision = Decision::default();
-        let mut draft = Draft::new(self.review.subject());
+        draft.start_over();
         let (review, config) = (self.review, self.config);
         let is_untouched = LazyCell::new(|| leniency::admits_untouched(review, &config.leniency));
         for table in tables {
             if table.lenient && *is_untouched || (table.ignores)(review, config) {
                 continue;
             }
-            let mut findings = self.run_table(table, phase, &mut draft, &mut decision);
+            let mut findings = self.run_table(table, phase, draft, &mut decision);
             if let Some(old) = self.old_to_judge(table, &findings) {
                 leniency::waive_preexisting(&mut findings, self.judge_old(table, phase, old));
             }
@@ -91,7 +96,7 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
             && self.review.operation == Operation::Update
             && !self.answers.is_waiting()
             && findings.iter().any(|finding| finding.severity == Severity::Denial);
-        self.review.old.as_ref().filter(|_| may_excuse)
+        self.review.old.as_deref().filter(|_| may_excuse)
     }
 
     /// The old object has budgets of its own. If it overspends them, it excuses only what was found until then.
@@ -147,11 +152,13 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
             let outcome = self.call(table, active, draft.seen_in(active.mode), tolerant);
             let notes = self.notes.get_mut();
             used_cache = notes.used_cache || (used_cache && phase == Phase::Mutate);
+            if notes.is_blank() && outcome.is_ok() {
+                continue;
+            }
             let (first, has_type_errors) = (findings.len(), notes.has_type_errors());
             findings.extend(notes.take_findings());
             match outcome {
                 _ if has_type_errors => {}
-                Ok(()) if notes.edits.is_empty() && notes.effects.is_empty() && notes.derived.is_empty() => {}
                 Ok(()) => {
                     let (rule, mode) = (active.binding.rule.id, active.mode);
                     decision.derived.extend(notes.derived.drain(..).map(|derived| Derivation { rule, mode, derived }));
@@ -189,7 +196,7 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
             may_lack_defaults: tolerant || self.answers.are_partial(),
             mode: active.mode,
             answers: self.answers,
-            recorder: Recorder { rule: rule.id, notes: &self.notes, budget, old: self.review.old.as_ref() },
+            recorder: Recorder { rule: rule.id, notes: &self.notes, budget, old: self.review.old.as_deref() },
         };
         match catch_unwind(AssertUnwindSafe(|| (rule.check)(&cx))) {
             Ok(Err(Stop::Waiting)) => {

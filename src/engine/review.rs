@@ -1,6 +1,7 @@
 //! The request that rules judge, wherever it came from.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -62,17 +63,17 @@ pub struct Review<'a> {
     pub namespace: Cow<'a, str>,
     pub user: User,
     pub dry_run: bool,
-    /// Absent on DELETE.
-    pub object: Option<Json<'a>>,
+    /// Absent on DELETE. In a simulation, look-ups may find the very same object.
+    pub object: Option<Arc<Json<'a>>>,
     /// Absent on CREATE.
-    pub old: Option<Json<'a>>,
+    pub old: Option<Arc<Json<'a>>>,
     pub now: Timestamp,
 }
 
 impl<'a> Review<'a> {
     /// The object that the request is about: on DELETE, the old one.
     pub fn subject(&self) -> &Json<'a> {
-        self.object.as_ref().or(self.old.as_ref()).unwrap_or(&Json::Null)
+        self.object.as_deref().or(self.old.as_deref()).unwrap_or(&Json::Null)
     }
 
     /// Empty while the API server has yet to generate it.

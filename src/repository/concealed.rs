@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ipnet::IpNet;
 
@@ -66,7 +67,7 @@ impl ConcealedValues {
                 *edit = FilledDefault::new(edit.rule, std::mem::take(&mut edit.path), Some(&hidden));
             }
         }
-        judged.object.iter_mut().for_each(|object| self.hide_in_value(object));
+        judged.object.iter_mut().for_each(|object| self.hide_in_value(Arc::make_mut(object)));
     }
 
     pub fn hide_in_forecast(&self, forecast: &mut Forecast) {

@@ -1,6 +1,7 @@
 //! Judges the objects that a controller will send because of a request, by every pack.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use tokio::time::Instant;
 
@@ -64,14 +65,16 @@ impl Server {
             namespace: namespace.into(),
             user: impersonate(TOPOLOGY_CONTROLLER.into(), Vec::new()),
             dry_run: true,
-            object: Some(object),
-            old,
+            object: Some(object.into()),
+            old: old.map(Arc::new),
             now: cause.now,
         };
         let mut findings = Vec::new();
         for phase in Phase::BOTH {
             let decision = self.engine.decide_by(None, phase, &review, lookups, &lookups.schedule).await;
-            review.object.iter_mut().for_each(|object| decision.edits.iter().for_each(|edit| _ = edit.apply(object)));
+            for edit in &decision.edits {
+                review.object.as_mut().and_then(|object| edit.apply(Arc::make_mut(object)));
+            }
             let is_allowed = decision.is_allowed();
             findings.extend(decision.findings);
             if !is_allowed {

@@ -1,5 +1,7 @@
 //! Takes a request through the steps that the API server takes.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 use super::blind_spots::{self, Unconverted};
@@ -59,6 +61,7 @@ impl<'a> ApiServer<'a> {
         let [group, version, kind, namespace] =
             [group, version, kind, namespace.unwrap_or_default().into()].map(|text| text.into_owned().into());
         let kind = GroupVersionKind { group, version, kind };
+        let (object, old) = (object.map(Arc::new), old.map(Arc::new));
         Review { kind, operation, namespace, user: self.user.clone(), dry_run: false, object, old, now: self.now }
     }
 
@@ -103,12 +106,11 @@ impl<'a> ApiServer<'a> {
         if !is_served {
             return verdict;
         }
+        let old = unconverted.as_ref().map(|it| &*it.old).or(review.old.as_deref());
         if let Some(object) = review.object.as_mut().filter(|_| is_mutated) {
-            let old = unconverted.as_ref().map(|it| &it.old).or(review.old.as_ref());
             verdict.add(self.kinds.crds.validate(object, old));
         }
         if !verdict.is_refused() {
-            let old = unconverted.as_ref().map(|it| &it.old).or(review.old.as_ref());
             verdict.add(self.kinds.policies.validate(review, old, &self.kinds.crds).await);
             verdict.add(self.validate(review, own).await);
         }
@@ -118,8 +120,8 @@ impl<'a> ApiServer<'a> {
 
     fn decode(&self, review: &mut Review<'_>) -> Verdict {
         // The API server prunes and defaults the old object too, as it reads it.
-        review.old.as_mut().map(|old| self.kinds.decode(old));
-        review.object.as_mut().map(|object| self.kinds.decode(object)).unwrap_or_default()
+        review.old.as_mut().map(|old| self.kinds.decode(Arc::make_mut(old)));
+        review.object.as_mut().map(|object| self.kinds.decode(Arc::make_mut(object))).unwrap_or_default()
     }
 
     async fn run_mutators(&self, review: &mut Review<'_>, own: Option<&Identity>) -> Verdict {
@@ -127,14 +129,10 @@ impl<'a> ApiServer<'a> {
             return Verdict { findings: self.decide_oversized(Phase::Mutate, review), defaults: Vec::new() };
         }
         let lookups = self.store.view(own.filter(|_| review.operation == Operation::Create));
-        let decision = self.engine.decide(Phase::Mutate, review, &lookups).await;
-        let mut defaults = Vec::new();
-        if let Some(object) = review.object.as_mut().filter(|_| !decision.edits.is_empty()) {
-            for edit in decision.edits {
-                edit.apply(object);
-                defaults.push(edit.into());
-            }
-            defaults.extend(self.kinds.decode(object).defaults);
+        let decision = self.engine.mutate(review, &lookups).await;
+        let mut defaults = Vec::from_iter(decision.edits.into_iter().map(Into::into));
+        if let Some(object) = review.object.as_mut().filter(|_| !defaults.is_empty()) {
+            defaults.extend(self.kinds.decode(Arc::make_mut(object)).defaults);
         }
         Verdict { findings: decision.findings, defaults }
     }

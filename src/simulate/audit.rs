@@ -57,7 +57,7 @@ impl Audit<'_> {
             identity,
             manifest: None,
             request: ApiRequest::Made(Operation::Update),
-            object: self.keeps_objects.then(|| defaulted(object, &verdict.defaults)),
+            object: self.keeps_objects.then(|| defaulted(object, &verdict.defaults).into()),
             verdict,
             lacks_schema: false,
         }

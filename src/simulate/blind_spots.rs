@@ -1,5 +1,7 @@
 //! Reports what the cluster would judge, and manifests do not show.
 
+use std::sync::Arc;
+
 use super::kinds::{KnownKinds, judges};
 use crate::engine::{ActiveTable, Finding, Review, Severity};
 use crate::json::Json;
@@ -15,7 +17,7 @@ pub(super) fn of(review: &Review, identity: &Identity, kinds: &KnownKinds) -> im
 
 /// An old object that the rules cannot read, and the finding that says so.
 pub(super) struct Unconverted<'a> {
-    pub old: Json<'a>,
+    pub old: Arc<Json<'a>>,
     pub finding: Finding,
 }
 

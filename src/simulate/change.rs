@@ -28,20 +28,13 @@ pub(super) struct ObjectChange<'a> {
 
 /// A request that waits to be validated. Meanwhile it shares its object with the look-ups.
 pub(super) struct MutatedRequest<'a> {
-    review: Review<'a>,
-    object: Option<Arc<Json<'a>>>,
-    mutation: ManifestMutation<'a>,
-}
-
-impl<'a> MutatedRequest<'a> {
-    pub fn resume(self) -> (Review<'a>, ManifestMutation<'a>) {
-        (Review { object: self.object.map(Arc::unwrap_or_clone), ..self.review }, self.mutation)
-    }
+    pub review: Review<'a>,
+    pub mutation: ManifestMutation<'a>,
 }
 
 /// The object as the cluster has it, or would have it.
 pub(super) struct StoredObject<'a> {
-    pub object: Json<'a>,
+    pub object: Arc<Json<'a>>,
     /// Why it may lack defaults that the cluster gave it.
     pub doubts: Vec<Finding>,
 }
@@ -50,7 +43,7 @@ impl<'a> StoredObject<'a> {
     /// An object that was read from a cluster.
     pub fn from_cluster(mut object: Json<'a>, server: &ApiServer) -> Self {
         server.kinds.decode(&mut object);
-        Self { object, doubts: Vec::new() }
+        Self { object: object.into(), doubts: Vec::new() }
     }
 
     /// What the CREATE of `manifest` would have stored.
@@ -89,7 +82,7 @@ impl<'a> ObjectChange<'a> {
     /// `None` if kubectl would find nothing to send.
     pub fn request(&self, server: &ApiServer) -> Option<Review<'a>> {
         let manifest = self.manifest.to_json();
-        let Some(StoredObject { object: stored, .. }) = &self.stored else {
+        let Some(stored) = self.stored.as_ref().map(|stored| &*stored.object) else {
             return Some(server.request(None, Some(manifest)));
         };
         // What was read from a cluster holds more than anyone applied, so it tells what was dropped
@@ -125,17 +118,12 @@ impl<'a> ObjectChange<'a> {
         let identity = &self.manifest.identity;
         server.store.look_from(&self.file);
         let Some(mut review) = self.request(server) else {
-            return server.store.put(
-                identity,
-                &self.file,
-                self.stored.as_ref().map(|stored| stored.object.clone().into()),
-            );
+            return server.store.put(identity, &self.file, self.stored.as_ref().map(|stored| stored.object.clone()));
         };
         let mutation = unknown::begin_admission(server, &mut review, Some(identity)).await;
-        let object = review.object.take().map(Arc::new);
-        let is_news = server.store.put(identity, &self.file, object.clone());
+        let is_news = server.store.put(identity, &self.file, review.object.clone());
         let is_judged = server.kinds.has_rules(identity) || server.kinds.has_crd(identity);
-        self.mutated = is_judged.then(|| Box::new(MutatedRequest { review, object, mutation }));
+        self.mutated = is_judged.then(|| Box::new(MutatedRequest { review, mutation }));
         is_news
     }
 }
@@ -155,7 +143,7 @@ pub(super) async fn converge_defaults<'a>(
             let reads = server.store.reads();
             server.store.look_from(manifest.file.path());
             let stored = StoredObject::from_manifest(manifest, server).await;
-            changed |= server.store.put(&manifest.identity, manifest.file.path(), Some(stored.object.into()));
+            changed |= server.store.put(&manifest.identity, manifest.file.path(), Some(stored.object));
             existing.extend((server.store.reads() > reads).then_some(manifest));
         }
         for change in take(&mut changes) {

@@ -2,7 +2,7 @@
 
 use super::api_server::ApiServer;
 use super::blind_spots;
-use super::change::ObjectChange;
+use super::change::{MutatedRequest, ObjectChange};
 use super::recorded::RecordedReview;
 use super::schema_rules::OLD_OBJECT;
 use super::unknown;
@@ -13,7 +13,8 @@ use crate::manifests::{Identity, Manifest};
 pub(super) async fn judge_change<'a>(mut change: ObjectChange<'a>, server: &ApiServer<'_>) -> JudgedObject<'a> {
     let manifest = change.manifest;
     let own = Some(&manifest.identity);
-    let mut judged = if let Some((mut review, mutation)) = change.mutated.take().map(|mutated| mutated.resume()) {
+    let mut judged = if let Some(mutated) = change.mutated.take() {
+        let MutatedRequest { mut review, mutation } = *mutated;
         let verdict = unknown::finish_admission(server, &mut review, own, mutation).await;
         with_blind_spots(manifest, review, verdict, server)
     } else if let Some(review) = change.request(server) {

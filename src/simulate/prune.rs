@@ -7,6 +7,7 @@ use super::change::ObjectChange;
 use super::judge::judge_request;
 use super::store::Survivors;
 use super::verdict::JudgedObject;
+use crate::json::Json;
 use crate::manifests::Identity;
 use crate::{capi, text};
 
@@ -70,7 +71,7 @@ impl<'a> Prune<'a> {
                 let ObjectChange { manifest, stored, file, .. } = &self.deletions[at];
                 let survivors = &self.survivors[&manifest.identity];
                 server.store.look_from_deletion(file, survivors.clone());
-                let review = server.request(stored.as_ref().map(|stored| stored.object.clone()), None);
+                let review = server.request(stored.as_ref().map(|stored| Json::clone(&stored.object)), None);
                 let mut judged = judge_request(manifest, review, None, server).await;
                 if judged.verdict.is_refused() {
                     explain_twin(&mut judged, survivors);

@@ -1,10 +1,11 @@
 //! An AdmissionReview among the manifests: a request that is judged as it stands.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 use crate::admission::Request;
 use crate::engine::{GroupVersionKind, Operation, Review};
-use crate::json::Json;
 use crate::manifests::{InputError, Manifest};
 
 pub struct RecordedReview<'a> {
@@ -37,7 +38,7 @@ impl<'a> RecordedReview<'a> {
 
         let [group, version, kind, namespace] =
             [kind.group, kind.version, kind.kind, namespace].map(|text| text.into_owned().into());
-        let (object, old) = (object.map(Json::into_owned), old.map(Json::into_owned));
+        let [object, old] = [object, old].map(|side| Some(Arc::unwrap_or_clone(side?).into_owned().into()));
         let kind = GroupVersionKind { group, version, kind };
         Ok(Self {
             manifest,

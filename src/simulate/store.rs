@@ -95,7 +95,7 @@ impl<'a> ObjectStore<'a> {
     }
 
     /// See [`Files::put_before_change`]. Of twins that both change, the last one counts.
-    pub fn put_before_change(&mut self, identity: &Identity, stored: Option<&Json<'a>>) {
+    pub fn put_before_change(&mut self, identity: &'a Identity, stored: Option<Arc<Json<'a>>>) {
         self.files.put_before_change(identity, stored);
     }
 

@@ -79,7 +79,9 @@ impl<'a> Simulation<'a> {
         simulation.deletions.iter().for_each(|deletion| server.store.expect_deletion(&deletion.manifest.identity));
         for change in simulation.changes.iter().filter(|change| is_applied(change)) {
             if change.stored.is_none() || change.mutated.is_some() || change.request(server).is_some() {
-                server.store.put_before_change(&change.manifest.identity, change.stored.as_ref().map(|it| &it.object));
+                server
+                    .store
+                    .put_before_change(&change.manifest.identity, change.stored.as_ref().map(|it| it.object.clone()));
             }
         }
         Ok(simulation)
@@ -155,7 +157,7 @@ impl<'a> Simulation<'a> {
         for ObjectChange { manifest, stored, file, .. } in &self.deletions {
             if let Some(stored) = stored {
                 server.store.look_from(file);
-                server.store.put(&manifest.identity, file, Some(stored.object.clone().into()));
+                server.store.put(&manifest.identity, file, Some(stored.object.clone()));
             }
         }
         Ok(())

@@ -30,7 +30,7 @@ pub(super) async fn begin_admission<'j>(
     own: Option<&Identity>,
 ) -> ManifestMutation<'j> {
     let [unknown, formerly_unknown] =
-        [&review.object, &review.old].map(|side| side.as_ref().map(unknown_values).unwrap_or_default());
+        [&review.object, &review.old].map(|side| side.as_deref().map(unknown_values).unwrap_or_default());
     ManifestMutation { mutation: server.begin_admission(review, own).await, unknown, formerly_unknown }
 }
 
@@ -56,7 +56,7 @@ pub(super) async fn finish_admission(
         let mut is_excused = excuse(&mut verdict, &unknown);
         if was_refused && !verdict.is_refused() {
             // The API server stopped at the unknown value, before the validating rules.
-            verdict.add(server.kinds.policies.validate(review, review.old.as_ref(), &server.kinds.crds).await);
+            verdict.add(server.kinds.policies.validate(review, review.old.as_deref(), &server.kinds.crds).await);
             verdict.add(server.validate(review, own).await);
             is_excused |= excuse(&mut verdict, &unknown);
         }

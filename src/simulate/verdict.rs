@@ -1,5 +1,7 @@
 //! What a simulation says about one object.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::filled_default::FilledDefault;
@@ -54,7 +56,7 @@ pub struct JudgedObject<'a> {
     /// It is applied from a manifest, and no CRD was found for its custom kind.
     pub lacks_schema: bool,
     /// The object with its defaults, if the caller asked to keep it.
-    pub object: Option<Json<'a>>,
+    pub object: Option<Arc<Json<'a>>>,
     /// The places at which findings on rendered objects point.
     pub suppliers: Vec<SourcePlace<'a>>,
     /// Set if one report covers several.
@@ -72,7 +74,12 @@ pub enum ApiRequest {
 }
 
 impl<'a> JudgedObject<'a> {
-    pub fn new(manifest: &'a Manifest<'a>, request: ApiRequest, verdict: Verdict, object: Option<Json<'a>>) -> Self {
+    pub fn new(
+        manifest: &'a Manifest<'a>,
+        request: ApiRequest,
+        verdict: Verdict,
+        object: Option<Arc<Json<'a>>>,
+    ) -> Self {
         let (api_version, identity) = (manifest.api_version.clone(), manifest.identity.clone());
         Self {
             api_version,

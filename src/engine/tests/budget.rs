@@ -82,8 +82,8 @@ fn judge(spec: &Value, mode: &str, finalizers: &[&str], threads: &Threads) -> (D
         namespace: "shop".into(),
         user: User::default(),
         dry_run: false,
-        object: Some(Json::from(&new)),
-        old: Some(Json::from(&old)),
+        object: Some(Json::from(&new).into()),
+        old: Some(Json::from(&old).into()),
         now: jiff::Timestamp::UNIX_EPOCH,
     };
     let world = World::default();

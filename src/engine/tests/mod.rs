@@ -147,8 +147,8 @@ impl Trial {
             namespace: "shop".into(),
             user: User { username: "dev".into(), groups: self.groups.clone() },
             dry_run: self.dry_run,
-            object: Some(object.into()),
-            old: self.old.as_ref().map(Json::from),
+            object: Some(Json::from(object).into()),
+            old: self.old.as_ref().map(|old| Json::from(old).into()),
             now: jiff::Timestamp::UNIX_EPOCH,
         };
         engine.decide(phase, &review, &self.world).now_or_never().unwrap()

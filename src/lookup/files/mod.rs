@@ -21,7 +21,7 @@ use index::{Index, SharedObject};
 pub struct Files<'a> {
     shelves: Vec<Shelf<'a>>,
     /// What was stored of the objects that the change creates or edits.
-    before_change: HashMap<Identity, Option<SharedObject<'a>>>,
+    before_change: HashMap<&'a Identity, Option<SharedObject<'a>>>,
     /// What the change means to delete.
     leaving: HashSet<Identity>,
     complete: Vec<Kind>,
@@ -71,8 +71,8 @@ impl<'a> Files<'a> {
     }
 
     /// Keeps the answer to [`Query::before_change`] for an object that the change edits, or with `None` creates.
-    pub fn put_before_change(&mut self, identity: &Identity, stored: Option<&Json<'a>>) {
-        self.before_change.insert(identity.clone(), stored.map(|object| object.clone().into()));
+    pub fn put_before_change(&mut self, identity: &'a Identity, stored: Option<SharedObject<'a>>) {
+        self.before_change.insert(identity, stored);
     }
 
     /// Keeps an object from the answers to [`Query::staying`].
@@ -92,7 +92,7 @@ impl<'a> Files<'a> {
             group: query.source.kind.group.into(),
             kind: query.source.kind.name.into(),
         };
-        let stored = self.before_change.get(&identity)?;
+        let stored = self.before_change.get(&&identity)?;
         Some(Answer::Found(Vec::from_iter(stored.clone())))
     }
 

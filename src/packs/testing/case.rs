@@ -114,8 +114,8 @@ impl Case {
             namespace: text("/metadata/namespace").into(),
             user: self.user.clone(),
             dry_run: self.dry_run,
-            object: object.map(Json::from),
-            old: old.map(Json::from),
+            object: object.map(|it| Json::from(it).into()),
+            old: old.map(|it| Json::from(it).into()),
             now: self.now,
         }
     }

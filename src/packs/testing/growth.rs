@@ -94,7 +94,7 @@ fn grow(object: &mut Json, Path(path): &Path, choice: usize) {
 /// What is wrong with the review of an object that has grown at `path`.
 fn overspending(case: &Case, path: &Path, choice: usize) -> Option<String> {
     let (engine, mut review) = (case.engine(), case.review(&case.object));
-    grow(review.object.as_mut().or(review.old.as_mut())?, path, choice);
+    grow(std::sync::Arc::make_mut(review.object.as_mut().or(review.old.as_mut())?), path, choice);
     // An update that keeps what has grown makes the engine judge it twice.
     if review.object.is_some() && review.old.is_some() && choice.is_multiple_of(5) {
         review.old.clone_from(&review.object);

@@ -69,8 +69,9 @@ impl MatchResources {
 
     /// Everything but the Namespace's labels. The version is the one that the API server converts the object to first.
     pub fn matches(&self, request: &PolicyRequest) -> (Likelihood, Option<&str>) {
-        let is_selected =
-            any_of(request.review.object.iter().chain(request.old).map(|it| self.object_selector.selects(it)));
+        let is_selected = any_of(
+            request.review.object.as_deref().into_iter().chain(request.old).map(|it| self.object_selector.selects(it)),
+        );
         let (is_excluded, _) = self.find_rule(&self.exclude_resource_rules, request);
         let (is_included, version) = match &self.resource_rules[..] {
             [] => (Ok(true), None),

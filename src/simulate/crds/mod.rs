@@ -6,6 +6,7 @@ mod files;
 mod version;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -75,7 +76,7 @@ impl Crds {
     }
 
     /// Checks an object that is decoded and mutated. This removes a status that the API server would not take.
-    pub(super) fn validate(&self, object: &mut Json, old: Option<&Json>) -> Vec<Finding> {
+    pub(super) fn validate(&self, object: &mut Arc<Json>, old: Option<&Json>) -> Vec<Finding> {
         self.version_of(object).map(|version| version.validate(object, old)).unwrap_or_default()
     }
 

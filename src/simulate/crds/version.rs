@@ -1,5 +1,7 @@
 //! What the API server does with an object in one version of a CRD.
 
+use std::sync::Arc;
+
 use crate::engine::{Edit, Finding, Severity, Waiver};
 use crate::json::{Json, Path, Segment};
 use crate::manifests::field;
@@ -30,13 +32,17 @@ impl CrdVersion {
         Verdict { findings, defaults: defaults.collect() }
     }
 
-    pub fn validate(&self, object: &mut Json, old: Option<&Json>) -> Vec<Finding> {
+    pub fn validate(&self, object: &mut Arc<Json>, old: Option<&Json>) -> Vec<Finding> {
         let comparable = old.filter(|old| old.get("apiVersion") == object.get("apiVersion"));
+        let sent = object.clone();
         // Only the subresource can change the status, and one in another version cannot be read.
-        let status = match object {
-            Json::Map(members) if self.has_status_subresource && comparable.is_none() => members.remove("status"),
-            _ => None,
-        };
+        if self.has_status_subresource
+            && comparable.is_none()
+            && sent.as_map().is_some_and(|members| members.get("status").is_some())
+            && let Json::Map(members) = Arc::make_mut(object)
+        {
+            members.remove("status");
+        }
         let violations = self.schema.validate(with_generated_name(object).as_ref().unwrap_or(object), comparable);
         let mut findings: Vec<_> =
             violations.into_iter().filter(|it| !self.is_ignored(&it.path)).map(finding).collect();
@@ -46,9 +52,7 @@ impl CrdVersion {
         );
         if old.is_some() && comparable.is_none() {
             findings.extend(self.schema.has_transition_rules().then(not_compared));
-            if let (Json::Map(members), Some(status)) = (object, status) {
-                *members.entry("status") = status;
-            }
+            *object = sent;
         }
         findings
     }

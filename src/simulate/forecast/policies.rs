@@ -1,6 +1,8 @@
 //! Admission policies on a rendered object. Unlike the rules, they excuse no old violation, and they can tell for
 //! themselves whether a stand-in bears on their verdict.
 
+use std::sync::Arc;
+
 use crate::engine::{CREATE_UPDATE, DerivedObject, Finding, Review};
 use crate::impact::Spot;
 use crate::json::{Json, Segment};
@@ -18,10 +20,10 @@ pub(super) async fn findings_of_policies(request: &DerivedObject<Spot>, server: 
     let old = request.earlier.clone().filter(|_| request.is_update);
     let mut review = Review { user, ..server.request(old, Some(request.object.clone())) };
     server.mutate(&mut review, Some(&identity)).await;
-    for object in review.object.iter_mut().chain(&mut review.old) {
+    for object in review.object.iter_mut().chain(&mut review.old).map(Arc::make_mut) {
         request.stand_ins.iter().for_each(|path| mark_as_stand_in(object, &path.0));
     }
-    server.kinds.policies.validate(&review, review.old.as_ref(), &server.kinds.crds).await
+    server.kinds.policies.validate(&review, review.old.as_deref(), &server.kinds.crds).await
 }
 
 fn mark_as_stand_in(value: &mut Json, path: &[Segment]) {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::capi::CLUSTER;
 use crate::engine::{Operation, SECRET};
@@ -44,7 +45,9 @@ impl<'a> Snapshot<'a> {
         let sides = match &change.stored {
             Some(stored) if is_live => {
                 let object = change.request(server).and_then(|review| review.object);
-                [Some(stored.object.clone()), object.or_else(|| Some(stored.object.clone()))]
+                [stored.object.clone(), object.unwrap_or_else(|| stored.object.clone())]
+                    .map(Arc::unwrap_or_clone)
+                    .map(Some)
             }
             _ => [change.previous.filter(|_| !is_live).map(Manifest::to_json), Some(change.manifest.to_json())],
         };
@@ -58,7 +61,7 @@ impl<'a> Snapshot<'a> {
         is_live: bool,
         server: &ApiServer<'_>,
     ) {
-        let stored = deletion.stored.as_ref().filter(|_| is_live).map(|stored| stored.object.clone());
+        let stored = deletion.stored.as_ref().filter(|_| is_live).map(|stored| Json::clone(&stored.object));
         let old = stored.unwrap_or_else(|| deletion.manifest.to_json());
         self.add(deletion.manifest, &deletion.file, [Some(old), None], server).await;
     }
@@ -74,8 +77,8 @@ impl<'a> Snapshot<'a> {
     pub(super) fn add_judged(&mut self, judged: &JudgedObject<'a>) {
         let JudgedObject { identity, manifest: Some(manifest), object: Some(object), .. } = judged else { return };
         let content = match identity.is_a(&CLUSTER) {
-            true => Content::Changed([None, Some(object.clone())]),
-            false if is_tracked(&identity.group) => Content::Unchanged(object.clone()),
+            true => Content::Changed([None, Some(Json::clone(object))]),
+            false if is_tracked(&identity.group) => Content::Unchanged(Json::clone(object)),
             false => return,
         };
         self.push(identity.clone(), Some(manifest), manifest.file.path(), content);
@@ -158,7 +161,7 @@ async fn with_defaults_if_template<'j>(object: Json<'j>, identity: &Identity, se
     }
     let mut review = server.request(None, Some(object));
     server.mutate(&mut review, Some(identity)).await;
-    review.object.unwrap_or_default()
+    Arc::unwrap_or_clone(review.object.unwrap_or_default())
 }
 
 /// A Namespace or a CRD takes unseen objects with it. Terraform and the clouds' stacks have machines of their own.

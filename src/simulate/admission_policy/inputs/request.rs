@@ -19,7 +19,7 @@ impl PolicyInputs {
         let value = |object, stage| object_value(object, resource, api_version.trim_start_matches('/'), stage);
         let stage = match old {
             None => ObjectStage::Created,
-            Some(old) if review.object.as_ref() == Some(old) => ObjectStage::Existing,
+            Some(old) if review.object.as_deref() == Some(old) => ObjectStage::Existing,
             Some(_) => ObjectStage::Changed,
         };
         let authorizer = Unknown::value("only the cluster can ask the authorizer", "Try a server-side dry run.");
