@@ -33,7 +33,7 @@ pub fn decoded(bytes: impl Read) -> impl Read {
 
 /// The text of a file of at most `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(path.metadata().map_or(0, |file| file.len().min(limit + 1)) as usize);
     decoded(open(path)?)
         .take(limit + 1)
         .read_to_end(&mut bytes)

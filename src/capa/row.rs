@@ -97,16 +97,6 @@ fn below<'p, 'k>(prefix: &str, path: &'p [&'k str]) -> Option<&'p [&'k str]> {
     })
 }
 
-/// A path passes through every entry of a list.
-fn leads_to_a_value<'k>(path: impl Iterator<Item = &'k str> + Clone, from: &Json) -> bool {
-    let mut rest = path.clone();
-    match (rest.next(), from) {
-        (None, _) => true,
-        (_, Json::List(entries)) => entries.iter().any(|entry| leads_to_a_value(path.clone(), entry)),
-        (Some(key), _) => from.get(key).is_some_and(|member| leads_to_a_value(rest, member)),
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Table {
     pub kind: &'static str,
@@ -129,14 +119,13 @@ impl Table {
         groups.flat_map(|(rest, rows)| rows.iter().filter(move |row| row.covers(rest)))
     }
 
-    /// The keys of each field that the object sets, and that a row with this effect may cover.
-    pub fn set_fields(&self, effect: Effect, object: &Json) -> Vec<Vec<&'static str>> {
-        let spec = object.at(self.root).unwrap_or(&Json::Null);
+    /// The keys of each field that a row with this effect may cover.
+    pub fn fields_with(&self, effect: Effect) -> Vec<Vec<&'static str>> {
         let paths = self.groups.iter().flat_map(|&(prefix, rows)| {
             let fields = rows.iter().filter(|row| row.effect == effect).flat_map(|row| row.fields.split([' ']));
             fields.map(move |field| keys(prefix).chain(keys(field)).filter(|key| !["", "*"].contains(key)))
         });
-        paths.filter(|path| leads_to_a_value(path.clone(), spec)).map(Vec::from_iter).collect()
+        paths.map(Vec::from_iter).collect()
     }
 
     pub fn judge(&self, input: PoolInput, objects: [&Json; 2], sides: [Side; 2]) -> Vec<Ruling> {

@@ -49,7 +49,7 @@ pub const OF_CLASS: &[&str] = &[
 ];
 
 /// The references that an object holds at these paths.
-pub fn at<'r>(paths: &[&str], object: Field<'r>, namespace: &'r str) -> Vec<Reference<'r>> {
+pub fn at<'r>(paths: &[&'static str], object: Field<'r>, namespace: &'r str) -> Vec<Reference<'r>> {
     let fields = paths.iter().flat_map(|path| match split_at_list(path) {
         (Some(list), rest) => object.at(list).items().map(|item| item.at(rest)).collect(),
         (None, _) => vec![object.at(path)],

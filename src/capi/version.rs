@@ -15,7 +15,10 @@ impl KubernetesVersion {
 
     /// Also takes a version that lacks its `v` or its last numbers, or has leading zeros or spaces around it.
     pub fn parse_tolerant(text: &str) -> Option<Self> {
-        let text = text.trim();
+        Self::parse(text).or_else(|| Self::complete(text.trim()))
+    }
+
+    fn complete(text: &str) -> Option<Self> {
         let mut parts: Vec<_> = text.strip_prefix('v').unwrap_or(text).splitn(3, '.').map(unpadded).collect();
         if parts.len() < 3 && parts.last()?.contains(['+', '-']) {
             return None;

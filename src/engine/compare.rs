@@ -94,6 +94,6 @@ fn compare_members<'r>(old: Field<'r>, new: Field<'r>, changes: &mut Vec<FieldCh
     keys.sort_unstable();
     keys.dedup();
     for key in keys {
-        compare(old.get(key), new.get(key), &Shape::Any, changes);
+        compare(old.member(key), new.member(key), &Shape::Any, changes);
     }
 }

@@ -40,7 +40,7 @@ impl Edit {
         let path = pointer(existing);
         let Some(value) = self.value.clone() else { return PatchOperation::Remove(RemoveOperation { path }) };
         let value = missing.iter().rev().fold(value, |value, segment| match segment {
-            Segment::Key(key) => json!({ key: value }),
+            Segment::Key(key) => json!({ key.as_str(): value }),
             Segment::Index(_) => json!([value]),
         });
         if replaces {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::finding::Severity;
 use super::notes::Recorder;
-use super::trail::Mark;
+use super::trail::{Mark, Trail};
 use crate::json::{Json, Path, Segment, keys};
 use crate::text;
 
@@ -26,19 +26,31 @@ pub struct Field<'r> {
 /// Moving.
 impl<'r> Field<'r> {
     /// The member `key`, which may hold dots.
-    pub fn get(self, key: &str) -> Self {
-        let value = self.read("an object", Json::as_map).and_then(|map| map.get(key)?.present());
-        self.member(key, value)
+    pub fn get(self, key: &'static str) -> Self {
+        self.step(key, self.value_of(key), Trail::key)
     }
 
-    fn member(self, key: &str, value: Option<&'r Json<'r>>) -> Self {
+    /// The same for a key that comes from the input or the settings.
+    pub fn member(self, key: &str) -> Self {
+        self.step(key, self.value_of(key), Trail::copied_key)
+    }
+
+    fn value_of(self, key: &str) -> Option<&'r Json<'r>> {
+        self.read("an object", Json::as_map)?.get(key)?.present()
+    }
+
+    fn step<'k>(
+        self,
+        key: &'k str,
+        value: Option<&'r Json<'r>>,
+        note: impl Fn(&mut Trail, Mark, &'k str) -> Mark,
+    ) -> Self {
         self.recorder.budget.spend_on_text(key.len());
-        let mark = self.recorder.notes.borrow_mut().trail.key(self.mark, key);
-        Self { value, mark, ..self }
+        Self { value, mark: note(&mut self.recorder.notes.borrow_mut().trail, self.mark, key), ..self }
     }
 
     /// The field at a dotted path.
-    pub fn at(self, path: &str) -> Self {
+    pub fn at(self, path: &'static str) -> Self {
         let (mut value, mut rest, mut steps) = (self.value, keys(path), 0usize);
         while let Some(parent) = value
             && let Some(key) = rest.next()
@@ -49,24 +61,22 @@ impl<'r> Field<'r> {
             steps += 1;
         }
         self.recorder.budget.spend_steps(steps.saturating_sub(1));
-        self.recorder.budget.spend_on_text(path.len());
-        let mark = self.recorder.notes.borrow_mut().trail.dotted(self.mark, path);
-        Self { value, mark, ..self }
+        self.step(path, value, Trail::dotted)
     }
 
     pub fn follow(self, path: &Path) -> Self {
         path.0.iter().fold(self, |field, segment| match segment {
-            Segment::Key(key) => field.get(key),
+            Segment::Key(key) => field.member(key),
             Segment::Index(index) => field.items().nth(*index).unwrap_or(field),
         })
     }
 
     pub fn label(self, key: &str) -> Self {
-        self.at("metadata.labels").get(key)
+        self.at("metadata.labels").member(key)
     }
 
     pub fn annotation(self, key: &str) -> Self {
-        self.at("metadata.annotations").get(key)
+        self.at("metadata.annotations").member(key)
     }
 
     /// The entries of a list; none if it is absent.
@@ -82,7 +92,9 @@ impl<'r> Field<'r> {
     /// The members of a map, by key; none if it is absent.
     pub fn members(self) -> impl Iterator<Item = (&'r str, Self)> {
         let map = self.read("an object", Json::as_map);
-        map.into_iter().flat_map(|map| map.iter()).map(move |(key, value)| (key, self.member(key, value.present())))
+        map.into_iter()
+            .flat_map(|map| map.iter())
+            .map(move |(key, value)| (key, self.step(key, value.present(), Trail::copied_key)))
     }
 
     /// The same place in the old object. On CREATE it is absent.

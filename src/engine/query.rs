@@ -1,8 +1,8 @@
 //! What a rule asks for when it looks objects up.
 
 use std::fmt;
-use std::sync::Arc;
 
+use compact_str::CompactString;
 use ipnet::IpNet;
 
 use super::source::Source;
@@ -13,12 +13,12 @@ use crate::text;
 pub struct Query {
     pub source: &'static Source,
     /// `None` spans all namespaces.
-    pub namespace: Option<String>,
-    pub name: Option<String>,
-    pub labels: Vec<(&'static str, String)>,
+    pub namespace: Option<CompactString>,
+    pub name: Option<CompactString>,
+    pub labels: Vec<(&'static str, CompactString)>,
     pub among: Option<Names>,
     pub referring_to: Option<Names>,
-    pub not_referring_to: Option<String>,
+    pub not_referring_to: Option<CompactString>,
     pub overlapping: Option<Vec<IpNet>>,
     pub marked: bool,
     /// Any one match answers it.
@@ -32,18 +32,18 @@ pub struct Query {
 
 /// In order, each once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Names(Arc<[String]>);
+pub struct Names(Vec<CompactString>);
 
 impl Names {
     fn new<'n>(names: impl IntoIterator<Item = &'n str>) -> Self {
-        let mut names = Vec::from_iter(names);
+        let mut names: Vec<_> = names.into_iter().map(CompactString::new).collect();
         names.sort_unstable();
         names.dedup();
-        Self(names.into_iter().map(String::from).collect())
+        Self(names)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
+        self.0.iter().map(CompactString::as_str)
     }
 
     fn contains(&self, name: &str) -> bool {
@@ -166,7 +166,7 @@ impl Query {
 
     /// The same, for an object that is known to belong to the source.
     pub fn narrows_to(&self, object: &Json) -> bool {
-        let has = |path, wanted: &Option<String>| wanted.is_none() || wanted.as_deref() == object.text_at(path);
+        let has = |path, wanted: &Option<CompactString>| wanted.is_none() || wanted.as_deref() == object.text_at(path);
         has("metadata.name", &self.name)
             && has("metadata.namespace", &self.namespace)
             && self.labels.iter().all(|(key, value)| object.label(key) == Some(value))
@@ -199,7 +199,7 @@ impl fmt::Display for Query {
         }
         for (relation, names) in [("named", &self.among), ("that refers to", &self.referring_to)] {
             let Some(Names(names)) = names else { continue };
-            write!(f, " {relation} {}", text::quoted(names.first().map_or("", String::as_str)))?;
+            write!(f, " {relation} {}", text::quoted(names.first().map_or("", CompactString::as_str)))?;
             if names.len() > 1 {
                 write!(f, " or {} more", names.len() - 1)?;
             }

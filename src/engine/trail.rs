@@ -10,17 +10,16 @@ pub(super) type Mark = Option<NonZeroU32>;
 /// Every step that one rule has taken through its documents. The budget keeps its numbers within 32 bits.
 pub(super) struct Trail {
     steps: Vec<(Mark, Step)>,
-    keys: String,
+    copied_keys: String,
 }
 
 #[derive(Clone, Copy)]
 enum Step {
-    Key {
-        start: u32,
-        end: u32,
-    },
+    Key(&'static str),
     /// Several keys at once.
-    Dotted {
+    Dotted(&'static str),
+    /// A key that may not last as long as the trail.
+    CopiedKey {
         start: u32,
         end: u32,
     },
@@ -30,26 +29,28 @@ enum Step {
 impl Default for Trail {
     /// With room for a typical rule.
     fn default() -> Self {
-        Self { steps: Vec::with_capacity(32), keys: String::with_capacity(512) }
+        Self { steps: Vec::with_capacity(32), copied_keys: String::new() }
     }
 }
 
 impl Trail {
     pub fn clear(&mut self) {
         self.steps.clear();
-        self.keys.clear();
+        self.copied_keys.clear();
     }
 
-    pub fn key(&mut self, from: Mark, key: &str) -> Mark {
-        let start = self.keys.len() as u32;
-        self.keys.push_str(key);
-        self.push(from, Step::Key { start, end: self.keys.len() as u32 })
+    pub fn key(&mut self, from: Mark, key: &'static str) -> Mark {
+        self.push(from, Step::Key(key))
     }
 
-    pub fn dotted(&mut self, from: Mark, path: &str) -> Mark {
-        let start = self.keys.len() as u32;
-        self.keys.push_str(path);
-        self.push(from, Step::Dotted { start, end: self.keys.len() as u32 })
+    pub fn dotted(&mut self, from: Mark, path: &'static str) -> Mark {
+        self.push(from, Step::Dotted(path))
+    }
+
+    pub fn copied_key(&mut self, from: Mark, key: &str) -> Mark {
+        let start = self.copied_keys.len() as u32;
+        self.copied_keys.push_str(key);
+        self.push(from, Step::CopiedKey { start, end: self.copied_keys.len() as u32 })
     }
 
     pub fn index(&mut self, from: Mark, index: usize) -> Mark {
@@ -66,17 +67,16 @@ impl Trail {
     }
 
     fn text(&self, start: u32, end: u32) -> &str {
-        &self.keys[start as usize..end as usize]
+        &self.copied_keys[start as usize..end as usize]
     }
 
     pub fn path(&self, to: Mark) -> Path {
         let Some((parent, step)) = to.map(|mark| self.step_to(mark)) else { return Path::default() };
         let mut path = self.path(parent);
         match step {
-            Step::Key { start, end } => path.0.push(Segment::Key(self.text(start, end).into())),
-            Step::Dotted { start, end } => {
-                path.0.extend(keys(self.text(start, end)).map(|key| Segment::Key(key.into())))
-            }
+            Step::Key(key) => path.0.push(Segment::Key(key.into())),
+            Step::Dotted(dotted) => path.0.extend(keys(dotted).map(|key| Segment::Key(key.into()))),
+            Step::CopiedKey { start, end } => path.0.push(Segment::Key(self.text(start, end).into())),
             Step::Index(index) => path.0.push(Segment::Index(index as usize)),
         }
         path
@@ -87,8 +87,9 @@ impl Trail {
         let Some((parent, step)) = to.map(|mark| self.step_to(mark)) else { return Some(root) };
         let parent = self.retrace(parent, root)?;
         match step {
-            Step::Key { start, end } => parent.get(self.text(start, end)),
-            Step::Dotted { start, end } => parent.at(self.text(start, end)),
+            Step::Key(key) => parent.get(key),
+            Step::Dotted(dotted) => parent.at(dotted),
+            Step::CopiedKey { start, end } => parent.get(self.text(start, end)),
             Step::Index(index) => parent.as_list()?.get(index as usize)?.present(),
         }
     }

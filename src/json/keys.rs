@@ -1,5 +1,6 @@
 //! Splits and compares keys. They are so short that a call of `memchr` or `memcmp` would cost more than the work.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 /// The keys of a dotted path.
@@ -24,6 +25,19 @@ pub fn split_at_list(path: &str) -> (Option<&str>, &str) {
 /// The order of strings.
 pub fn key_order(a: &str, b: &str) -> Ordering {
     a.bytes().cmp(b.bytes())
+}
+
+/// The value of `key` among members that are sorted by key.
+#[inline]
+pub fn value_in<'m, T>(members: &'m [(Cow<str>, T)], key: &str) -> Option<&'m T> {
+    /// Up to this size a scan, which mostly compares lengths, beats a binary search.
+    const SCANNED: usize = 16;
+    let member = if members.len() <= SCANNED {
+        members.iter().find(|member| is_same_key(&member.0, key))
+    } else {
+        members.get(members.binary_search_by(|member| key_order(&member.0, key)).ok()?)
+    };
+    member.map(|member| &member.1)
 }
 
 #[inline]

@@ -11,6 +11,6 @@ pub mod testing;
 mod tree;
 
 pub use document::{Document, MAX_VALUES, MAX_VALUES_IN_REVIEW};
-pub use keys::{is_same_key, key_order, keys, split_at_list};
+pub use keys::{is_same_key, key_order, keys, split_at_list, value_in};
 pub use path::{Path, Segment};
 pub use tree::{Json, Map};

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use compact_str::CompactString;
+
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Segment {
-    Key(String),
+    Key(CompactString),
     Index(usize),
 }
 

@@ -6,7 +6,7 @@ use serde::ser::{Error, Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Number, Value};
 
-use super::keys::{is_same_key, key_order, keys};
+use super::keys::{key_order, keys, value_in};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Json<'a> {
@@ -124,9 +124,6 @@ impl<'a> Json<'a> {
 pub struct Map<'a>(Vec<(Cow<'a, str>, Json<'a>)>);
 
 impl<'a> Map<'a> {
-    /// Up to this size a scan, which mostly compares lengths, beats a binary search.
-    const SCANNED: usize = 16;
-
     /// Of duplicate keys the last wins.
     pub fn new(mut members: Vec<(Cow<'a, str>, Json<'a>)>) -> Self {
         if !members.is_sorted_by(|a, b| key_order(&a.0, &b.0).is_lt()) {
@@ -138,12 +135,7 @@ impl<'a> Map<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&Json<'a>> {
-        let member = if self.0.len() <= Self::SCANNED {
-            self.0.iter().find(|member| is_same_key(&member.0, key))
-        } else {
-            self.0.get(self.search(key).ok()?)
-        };
-        member.map(|member| &member.1)
+        value_in(&self.0, key)
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Json<'a>> {

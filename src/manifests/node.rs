@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Number;
 
-use crate::json::{Json, Map, Segment, key_order};
+use crate::json::{Json, Map, Segment, value_in};
 
 /// Bytes of a file, and the line and column of the first.
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +91,6 @@ impl<'a> Node<'a> {
     }
 
     fn member(&self, key: &str) -> Option<&Self> {
-        let members = self.members();
-        members.binary_search_by(|member| key_order(&member.0, key)).ok().map(|index| &members[index].1)
+        value_in(self.members(), key)
     }
 }

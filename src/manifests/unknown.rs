@@ -1,5 +1,7 @@
 //! Values that are filled in only on the way to the cluster: those that hold a variable, and those that SOPS encrypted.
 
+use memchr::memchr2;
+
 use crate::json::{Json, Path, Segment};
 
 /// No rule reads what is below these keys of an object.
@@ -23,7 +25,7 @@ pub fn unknown_values(object: &Json) -> Vec<UnknownValue> {
 /// Whether a value is, or a message quotes, one that is not known.
 pub fn is_unknown(text: &str) -> bool {
     // Every string is asked, and few are worth setting up the two searches for.
-    text.bytes().any(|byte| matches!(byte, b'$' | b'[')) && (is_encrypted(text) || variable_in(text).is_some())
+    memchr2(b'$', b'[', text.as_bytes()).is_some() && (is_encrypted(text) || variable_in(text).is_some())
 }
 
 pub(super) fn is_encrypted(text: &str) -> bool {

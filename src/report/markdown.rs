@@ -119,7 +119,8 @@ fn causes(cluster: &ClusterImpact) -> String {
 }
 
 fn finding((judged, finding): &(&JudgedObject, &Finding)) -> String {
-    let [subject, problem] = [judged.subject(), headline(finding)].map(|text| escaped(&shortened(&text)));
+    let [subject, problem] =
+        [judged.subject().to_string(), headline(finding).to_string()].map(|text| escaped(&shortened(&text)));
     let remedy = escaped(&shortened(&finding.remedy));
     format!("- {}{subject}: {problem}. {remedy} {}", at(judged.place_of(finding).as_ref()), code(finding.rule))
 }

@@ -1,5 +1,7 @@
 //! How the formats describe a judged object and its findings.
 
+use std::fmt::{self, Display};
+
 use serde::Serialize;
 
 use crate::engine::{Finding, Severity};
@@ -54,12 +56,14 @@ impl<'a> JudgedObject<'a> {
     }
 
     /// Such as `UPDATE of AWSCluster org-acme/prod`.
-    pub(super) fn subject(&self) -> String {
-        let cluster = self.management_cluster.map(|name| format!(" in {}", printable(name))).unwrap_or_default();
-        match self.operation().filter(|_| self.manifest.is_some()) {
-            Some(operation) => format!("{operation} of {}{cluster}", self.identity),
-            None => format!("{}{cluster}", self.identity),
-        }
+    pub(super) fn subject(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            if let Some(operation) = self.operation().filter(|_| self.manifest.is_some()) {
+                write!(f, "{operation} of ")?;
+            }
+            self.identity.fmt(f)?;
+            self.management_cluster.iter().try_for_each(|name| write!(f, " in {}", printable(name)))
+        })
     }
 
     /// A finding in one line, for formats that show it apart from its object.
@@ -70,8 +74,12 @@ impl<'a> JudgedObject<'a> {
 }
 
 /// The field and what is wrong with it.
-pub(super) fn headline(finding: &Finding) -> String {
-    let waiver = finding.waiver.map(|waiver| format!("{waiver}: ")).unwrap_or_default();
-    let field = if finding.path.is_root() { String::new() } else { format!("{}: ", finding.path) };
-    format!("{waiver}{field}{}", finding.problem)
+pub(super) fn headline(finding: &Finding) -> impl Display {
+    fmt::from_fn(|f| {
+        finding.waiver.iter().try_for_each(|waiver| write!(f, "{waiver}: "))?;
+        if !finding.path.is_root() {
+            write!(f, "{}: ", finding.path)?;
+        }
+        f.write_str(&finding.problem)
+    })
 }

@@ -73,7 +73,7 @@ fn result(finding: &Finding, now: Timestamp) -> Value {
         "policy": finding.rule,
         "result": outcome(finding),
         "scored": finding.severity != Severity::Warning,
-        "message": headline(finding),
+        "message": headline(finding).to_string(),
         "properties": Value::from_iter(properties.into_iter().filter(|(_, text)| !text.is_empty())),
         "timestamp": {"seconds": now.as_second(), "nanos": 0},
     })

@@ -14,7 +14,7 @@ use crate::engine::{Finding, Severity};
 use crate::impact::Action;
 use crate::json::Path;
 use crate::manifests::SourcePlace;
-use crate::simulate::JudgedObject;
+use crate::simulate::{FilledDefault, JudgedObject};
 use crate::text::{counted, printable};
 
 /// How many findings with one rule and one remedy are shown with their source, unless they are denials.
@@ -53,9 +53,7 @@ impl TextStyle {
 /// Defaults come before the findings, so that those stay in view.
 pub fn write(out: &mut impl Write, report: &ReviewReport, style: &TextStyle) -> io::Result<()> {
     report.impact.iter().try_for_each(|impact| write_impact(out, impact, style))?;
-    let shows_defaults =
-        |judged: &&JudgedObject| !judged.verdict.defaults.is_empty() && judged.outcome() != ObjectResult::Denied;
-    report.objects.iter().filter(shows_defaults).try_for_each(|judged| write_defaults(out, judged, style))?;
+    write_defaults(out, report, style)?;
     write_preexisting(out, report)?;
     write_findings(out, report, style)?;
     report.summary.schema_note().iter().try_for_each(|note| writeln!(out, "{note}"))?;
@@ -155,18 +153,23 @@ pub fn write_errors(out: &mut impl Write, report: &ReviewReport, style: &TextSty
 }
 
 /// A stored object's missing defaults are among its findings.
-fn write_defaults(
-    out: &mut impl Write,
-    judged: &JudgedObject,
-    TextStyle { bold, dim, .. }: &TextStyle,
-) -> io::Result<()> {
-    let Some(place) = judged.place(&Path::default()) else { return Ok(()) };
-    let (file, line) = (printable(&place.file.name), place.line());
-    writeln!(out, "{bold}defaults for {}{bold:#} ({file}:{line})", judged.identity)?;
-    for edit in &judged.verdict.defaults {
-        writeln!(out, "  {} {} {dim}[{}]{dim:#}", edit.path, edit.action(), edit.rule)?;
+fn write_defaults(out: &mut impl Write, report: &ReviewReport, style: &TextStyle) -> io::Result<()> {
+    let TextStyle { bold, dim, .. } = style;
+    let describe = |it: &FilledDefault| format!("  {} {} {dim}[{}]{dim:#}\n", it.path, it.action(), it.rule);
+    // Objects of one kind get mostly the same defaults, and each line must be searched for credentials.
+    let mut lines = HashMap::default();
+    let shows_defaults =
+        |judged: &&JudgedObject| !judged.verdict.defaults.is_empty() && judged.outcome() != ObjectResult::Denied;
+    for judged in report.objects.iter().filter(shows_defaults) {
+        let Some(place) = judged.place(&Path::default()) else { continue };
+        let (file, line) = (printable(&place.file.name), place.line());
+        writeln!(out, "{bold}defaults for {}{bold:#} ({file}:{line})", judged.identity)?;
+        for default in &judged.verdict.defaults {
+            out.write_all(lines.entry(default).or_insert_with(|| describe(default)).as_bytes())?;
+        }
+        writeln!(out)?;
     }
-    writeln!(out)
+    Ok(())
 }
 
 fn describe<'a>(judged: &JudgedObject, finding: &'a Finding) -> Group<'a> {
@@ -175,9 +178,9 @@ fn describe<'a>(judged: &JudgedObject, finding: &'a Finding) -> Group<'a> {
         Severity::Unchecked => Level::INFO.with_name("not checked"),
         Severity::Denial | Severity::Unavailable | Severity::Crash => Level::ERROR,
     };
-    let group = Group::with_title(level.primary_title(headline(finding)).id(finding.rule));
+    let group = Group::with_title(level.primary_title(headline(finding).to_string()).id(finding.rule));
     let help = (!finding.remedy.is_empty()).then(|| Level::HELP.message(&finding.remedy));
-    locate(group, judged.place_of(finding).as_ref(), Some(judged.subject())).elements(help)
+    locate(group, judged.place_of(finding).as_ref(), Some(judged.subject().to_string())).elements(help)
 }
 
 fn locate<'a>(group: Group<'a>, place: Option<&SourcePlace>, subject: Option<String>) -> Group<'a> {

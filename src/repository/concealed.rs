@@ -95,7 +95,7 @@ impl ConcealedValues {
             if let Segment::Key(key) = segment
                 && let Some(name) = self.name_of(key)
             {
-                *key = name;
+                *key = name.into();
             }
         }
     }

@@ -29,7 +29,7 @@ pub(super) fn allow_for(side: &SideFiles, results: &mut [JudgedObject]) {
 }
 
 fn patch_may_set(finding: &Finding, manifest: &Manifest, patches: &UnbuiltPatches) -> bool {
-    let is_named = || matches!(finding.path.0.last(), Some(Segment::Key(key)) if patches.text.contains(key));
+    let is_named = || matches!(finding.path.0.last(), Some(Segment::Key(key)) if patches.text.contains(key.as_str()));
     patches.files.contains(&manifest.file.name) && !manifest.sets(&finding.path) && is_named()
 }
 

@@ -8,6 +8,7 @@ use crate::json::Path;
 
 /// An [`Edit`] whose value is kept as text. A review holds every default until it ends, and a tree takes several times
 /// the memory.
+#[derive(PartialEq, Eq, Hash)]
 pub struct FilledDefault {
     pub rule: &'static str,
     pub path: Path,

@@ -37,7 +37,9 @@ impl Verdict {
     /// Adds the findings that say something new. Many rules can miss the same object.
     pub fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
         let mut findings = Vec::from_iter(findings);
-        if !findings.is_empty() {
+        if self.findings.is_empty() {
+            self.findings = findings;
+        } else if !findings.is_empty() {
             let earlier: HashSet<_> = self.findings.iter().map(Finding::gist).collect();
             findings.retain(|new| !earlier.contains(&new.gist()));
             drop(earlier);

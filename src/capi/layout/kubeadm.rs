@@ -28,10 +28,10 @@ impl<'r> KubeadmConfig<'r> {
     }
 
     /// The values of one flag among the `extraArgs` or `kubeletExtraArgs` at `path`. v1beta2 may repeat a flag.
-    pub fn flag(self, path: &str, name: &str) -> Vec<Field<'r>> {
+    pub fn flag(self, path: &'static str, name: &str) -> Vec<Field<'r>> {
         let flags = self.spec.at(path);
         match self.version {
-            ApiVersion::V1Beta1 => Vec::from_iter(flags.get(name).present()),
+            ApiVersion::V1Beta1 => Vec::from_iter(flags.member(name).present()),
             ApiVersion::V1Beta2 => {
                 flags.items().filter(|flag| flag.get("name").text() == name).map(|flag| flag.get("value")).collect()
             }

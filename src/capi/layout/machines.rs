@@ -95,7 +95,7 @@ impl<'r> Machines<'r> {
         timeouts
     }
 
-    fn timeout(self, duration: &str, seconds: &str) -> Timeout<'r> {
+    fn timeout(self, duration: &'static str, seconds: &'static str) -> Timeout<'r> {
         Timeout::at(self.machine_spec(), self.api_version, duration, seconds)
     }
 }

@@ -12,7 +12,7 @@ pub struct Timeout<'r> {
 
 impl<'r> Timeout<'r> {
     /// With its path below `holder` in v1beta1 and in v1beta2.
-    pub fn at(holder: Field<'r>, version: ApiVersion, duration: &str, seconds: &str) -> Self {
+    pub fn at(holder: Field<'r>, version: ApiVersion, duration: &'static str, seconds: &'static str) -> Self {
         Self { field: holder.at(version.pick(duration, seconds)), version }
     }
 

@@ -31,14 +31,14 @@ pub(super) fn apply<'r>(
         let key = token.decoded();
         let (segment, child) = match (node, key.parse()) {
             (Json::List(items), Ok(index)) => (Segment::Index(index), items.get_mut(index)),
-            (Json::Map(members), _) => (Segment::Key(key.to_string()), members.get_mut(&key)),
-            _ => (Segment::Key(key.to_string()), None),
+            (Json::Map(members), _) => (Segment::Key(key.as_ref().into()), members.get_mut(&key)),
+            _ => (Segment::Key(key.as_ref().into()), None),
         };
         written.0.push(segment);
         node = child.filter(|child| **child != Json::Null).ok_or_else(|| PatchFault::Missing(written.clone()))?;
     }
     let key = last.decoded();
-    let missing = |written: &Path| PatchFault::Missing(written.join(&[Segment::Key(key.to_string())]));
+    let missing = |written: &Path| PatchFault::Missing(written.join(&[Segment::Key(key.as_ref().into())]));
     match (node, operation) {
         (Json::Map(members), "add") => *members.entry(&key) = value,
         (Json::Map(members), "replace") => *members.get_mut(&key).ok_or_else(|| missing(&written))? = value,
@@ -63,5 +63,9 @@ pub(super) fn apply<'r>(
 /// What an operation would write, for one that is not applied.
 pub(super) fn target(path: &str) -> Path {
     let keys = Pointer::parse(path).into_iter().flat_map(Pointer::tokens).map(|token| token.decoded().into_owned());
-    Path(keys.take_while(|key| key != "-" && key.parse::<usize>().is_err()).map(Segment::Key).collect())
+    Path(
+        keys.take_while(|key| key != "-" && key.parse::<usize>().is_err())
+            .map(|key| Segment::Key(key.into()))
+            .collect(),
+    )
 }

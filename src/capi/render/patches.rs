@@ -183,7 +183,7 @@ fn parse(source: &str) -> Parsed {
 }
 
 fn reads_of(template: &Parsed) -> Vec<Path> {
-    let path = |keys: &Vec<String>| Path(keys.iter().cloned().map(Segment::Key).collect());
+    let path = |keys: &Vec<String>| Path(keys.iter().map(|key| Segment::Key(key.into())).collect());
     template.as_ref().map_or_else(|_| vec![Path::default()], |template| template.reads().iter().map(path).collect())
 }
 

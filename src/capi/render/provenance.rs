@@ -206,8 +206,8 @@ fn builtin<'r>(scope: &Scope<'r>, read: &Path) -> Input<'r> {
         ("cluster", "topology", _) => topology,
         ("cluster", "network", _) => scope.cluster.at("spec.clusterNetwork"),
         ("cluster", "metadata", _) => scope.cluster.get("metadata"),
-        ("cluster", name, _) => scope.cluster.get("metadata").get(name),
-        (_, name @ ("replicas" | "class" | "metadata"), _) => group.get(name),
+        ("cluster", name, _) => scope.cluster.get("metadata").member(name),
+        (_, name @ ("replicas" | "class" | "metadata"), _) => group.member(name),
         _ => group,
     };
     let mut value = scope.values.follow(&read.0).cloned().unwrap_or_default();

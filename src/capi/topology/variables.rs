@@ -46,7 +46,7 @@ impl<'r> VariableDefinition<'r> {
     pub fn default_at(self, part: &[Segment]) -> Path {
         let schemas = part.iter().scan(self.schema_field(), |schema, segment| {
             *schema = match segment {
-                Segment::Key(key) => schema.get("properties").get(key),
+                Segment::Key(key) => schema.get("properties").member(key),
                 Segment::Index(_) => schema.get("items"),
             };
             Some(*schema)
@@ -69,7 +69,7 @@ fn fill_defaults<'r>(schema: Field<'r>, value: &mut Json<'r>) {
                 }
             }
             for (name, member) in members.iter_mut() {
-                fill_defaults(properties.get(name).present().unwrap_or(schema.get("additionalProperties")), member);
+                fill_defaults(properties.member(name).present().unwrap_or(schema.get("additionalProperties")), member);
             }
         }
         Json::List(entries) => entries.iter_mut().for_each(|entry| fill_defaults(schema.get("items"), entry)),

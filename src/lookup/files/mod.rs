@@ -87,8 +87,8 @@ impl<'a> Files<'a> {
     /// `None` if the change leaves the object alone.
     fn read_before_change(&self, query: &Query) -> Option<Answer<'a>> {
         let identity = Identity {
-            name: query.name.as_ref().filter(|_| query.before_change)?.clone(),
-            namespace: query.namespace.clone().unwrap_or_default(),
+            name: query.name.as_deref().filter(|_| query.before_change)?.into(),
+            namespace: query.namespace.as_deref().unwrap_or_default().into(),
             group: query.source.kind.group.into(),
             kind: query.source.kind.name.into(),
         };

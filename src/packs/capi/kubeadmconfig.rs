@@ -75,7 +75,7 @@ pub const USERS: Rule = Rule::new(
     },
 );
 
-fn check_one_source(entry: Field, inline: &str, from_secret: &str) {
+fn check_one_source(entry: Field, inline: &'static str, from_secret: &'static str) {
     let parts = ["name", "key"].map(|key| entry.get(from_secret).get("secret").get(key));
     if parts.iter().all(|part| part.is_unset()) {
         return;

@@ -66,8 +66,8 @@ pub const SKIPPED_PREFLIGHT_CHECKS: Rule = Rule::new(
 
 /// Gives the machines a label, and selects them by it.
 pub fn select_by(cx: &Context, key: &str, value: &str) {
-    cx.spec().at("selector.matchLabels").get(key).set(value);
-    template_labels(cx).get(key).set(value);
+    cx.spec().at("selector.matchLabels").member(key).set(value);
+    template_labels(cx).member(key).set(value);
 }
 
 fn template_labels<'r>(cx: &'r Context) -> Field<'r> {

@@ -16,7 +16,7 @@ pub fn report(variable: &str, value: Field, violation: Violation) {
     let field = violation.path.0.iter().fold(value, |field, segment| match segment {
         Segment::Key(key) => {
             is_secret |= names_a_credential(key);
-            field.get(key)
+            field.member(key)
         }
         Segment::Index(index) => field.items().nth(*index).unwrap_or(field),
     });

@@ -74,6 +74,6 @@ fn roles_assumed_from<'r>(search: &mut Search<'r>, loss: &Loss<'r>) -> Outcome<B
     Ok(roles)
 }
 
-fn identity_at<'r>(object: &Object<'r>, path: &str) -> Option<Reference<'r>> {
+fn identity_at<'r>(object: &Object<'r>, path: &'static str) -> Option<Reference<'r>> {
     Some(Reference { group: capi::INFRASTRUCTURE, ..Reference::read(object.field.at(path), "")? })
 }

@@ -42,7 +42,7 @@ impl<'r> Object<'r> {
         self.is_released() || self.is_being_deleted()
     }
 
-    pub fn references(&self, paths: &[&str]) -> Vec<Reference<'r>> {
+    pub fn references(&self, paths: &[&'static str]) -> Vec<Reference<'r>> {
         links::at(paths, self.field, self.id.namespace)
     }
 

@@ -113,7 +113,7 @@ pub const INPUTS: Rule = Rule::new(
             return Ok(());
         }
         let keys: BTreeSet<_> = spec.members().chain(spec.old().members()).map(|(key, _)| key).collect();
-        let inputs = keys.into_iter().filter(|key| !NOT_INPUTS.contains(key)).map(|key| spec.get(key));
+        let inputs = keys.into_iter().filter(|key| !NOT_INPUTS.contains(key)).map(|key| spec.member(key));
         for input in inputs.filter(|input| input.has_changed(&Shape::Scalar)) {
             let problem = "would be applied unchecked, because spec.approvePlan still holds an approval";
             let remedy = "Clear spec.approvePlan along with this change, then approve the new plan.";

@@ -37,7 +37,7 @@ static TEXTS: LazyLock<[String; 6]> = LazyLock::new(|| {
 fn places(value: &Value, here: &mut Vec<Segment>, found: &mut Vec<Path>) {
     let children: Vec<_> = match value {
         Value::Array(items) => items.iter().enumerate().map(|(index, item)| (Segment::Index(index), item)).collect(),
-        Value::Object(members) => members.iter().map(|(key, member)| (Segment::Key(key.clone()), member)).collect(),
+        Value::Object(members) => members.iter().map(|(key, member)| (Segment::Key(key.into()), member)).collect(),
         Value::String(_) => Vec::new(),
         _ => return,
     };

@@ -95,7 +95,7 @@ impl<'r> WriteForecast<'r> {
             return Ok(Vec::new());
         };
         let names = || names.iter().map(String::as_str);
-        let scoped = |query: Query| Query { namespace: want.namespace.clone(), ..query };
+        let scoped = |query: Query| Query { namespace: want.namespace.as_ref().map(Into::into), ..query };
         match want.selection {
             Selection::Named => self.cx.list(&scoped(source.among(names()))),
             Selection::ReferringTo if source.kind != capi::CLUSTER || want.namespace.is_some() => {

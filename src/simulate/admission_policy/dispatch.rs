@@ -25,6 +25,9 @@ const NAMESPACE: Kind = Kind::new("", "v1", "Namespace", "namespaces").cluster_s
 impl AdmissionPolicies {
     /// The API server answers with one denial. This finds them all. `old` may be in another version than the request.
     pub async fn validate(&self, review: &Review<'_>, old: Option<&Json<'_>>, crds: &Crds) -> Vec<Finding> {
+        if self.bound.is_empty() {
+            return Vec::new();
+        }
         let identity = Identity {
             group: review.kind.group.to_string(),
             kind: review.kind.kind.to_string(),

@@ -149,7 +149,7 @@ impl PolicySpec {
                 }
             }
         }
-        Path(common.unwrap_or_default().iter().cloned().map(Segment::Key).collect())
+        Path(common.unwrap_or_default().iter().map(|key| Segment::Key(key.into())).collect())
     }
 }
 

@@ -81,11 +81,11 @@ fn sources(spec: Field<'_>) -> [Option<Field<'_>>; 2] {
     [Some(spec.get("hostID")).filter(|id| id.is_set()), spec.get(DYNAMIC).present()]
 }
 
-fn is_host(spec: Field, key: &str) -> bool {
+fn is_host(spec: Field, key: &'static str) -> bool {
     spec.get(key).text() == "host"
 }
 
-fn require_host(dependent: Field, spec: Field, key: &str) {
+fn require_host(dependent: Field, spec: Field, key: &'static str) {
     if !is_host(spec, key) {
         let problem = format!("needs {key} host, but {key} is {}", spec.get(key));
         dependent.deny(problem, format!("Set {key} to host, or remove this."));

@@ -17,7 +17,7 @@ pub const IAM_MAPPINGS: Rule = Rule::new(
     },
 );
 
-fn check_mapping(mapping: Field, arn_key: &str, resource_type: &str) {
+fn check_mapping(mapping: Field, arn_key: &'static str, resource_type: &str) {
     let [arn, username, groups] = [arn_key, "username", "groups"].map(|key| mapping.get(key));
     let resource = arn.text().strip_prefix("arn:").and_then(|rest| rest.splitn(5, ':').nth(4));
     if !resource.is_some_and(|resource| resource.contains(resource_type)) {

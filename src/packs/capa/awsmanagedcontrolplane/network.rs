@@ -143,7 +143,7 @@ pub const PRIVATE_SUBNETS: Rule = Rule::new(
 
 fn is_unmanaged(cx: &Context, vpc: Field) -> bool {
     let cluster = if is_template(cx) { "" } else { cx.spec().get("eksClusterName").text() };
-    let ownership = vpc.get("tags").get(&format!("sigs.k8s.io/cluster-api-provider-aws/cluster/{cluster}"));
+    let ownership = vpc.get("tags").member(&format!("sigs.k8s.io/cluster-api-provider-aws/cluster/{cluster}"));
     vpc.get("id").is_set() && ownership.text() != "owned"
 }
 

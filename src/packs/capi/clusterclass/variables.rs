@@ -172,7 +172,7 @@ fn keeps_types_and_sizes<'r>(old: VariableSchema<'r>, new: VariableSchema<'r>) -
         if CEL_KEYWORDS.iter().any(|key| old.get(key).json() != new.get(key).json()) {
             return false;
         }
-        pairs.extend(old.get("properties").members().map(|(name, it)| (it, new.get("properties").get(name))));
+        pairs.extend(old.get("properties").members().map(|(name, it)| (it, new.get("properties").member(name))));
         let inner = ["items", "additionalProperties"].map(|key| (old.get(key), new.get(key)));
         pairs.extend(inner.into_iter().filter(|(old, _)| old.is_present()));
     }
@@ -206,7 +206,7 @@ fn leads_to_field(mut path: &str, mut schema: Field) -> bool {
             None => path.strip_prefix("['").and_then(|rest| rest.split_once("']")),
         };
         let Some((key, rest)) = step.filter(|(key, _)| !key.is_empty()) else { return false };
-        let member = schema.get("properties").get(key).present().or(schema.get("additionalProperties").present());
+        let member = schema.get("properties").member(key).present().or(schema.get("additionalProperties").present());
         let Some(member) = member else { return false };
         (path, schema) = (rest, member);
     }

@@ -138,7 +138,7 @@ impl<'r> IngressCheck<'_, 'r> {
 
     /// CAPA adds no rule to a security group that is brought along.
     fn is_made_by_capa(&mut self, role: &str) -> bool {
-        let group = self.network.get("securityGroupOverrides").get(role);
+        let group = self.network.get("securityGroupOverrides").member(role);
         if group.is_set() {
             self.brought_along(group);
         }

@@ -34,7 +34,7 @@ pub fn find<'r>(policy: &Policy, subject: Subject<'r>, found: &mut Violations<'r
             found.add(violation.measuring(format!("{setting}{pool}"), Extent::Amount(size)));
         }
     };
-    let mut check_pool = |pool: &str, holder: Field<'r>, numbers: &[&str], metadata: Option<Field<'r>>| {
+    let mut check_pool = |pool: &str, holder: Field<'r>, numbers: &[&'static str], metadata: Option<Field<'r>>| {
         numbers.iter().for_each(|path| check(pool, path, holder.at(path), holder.at(path).int()));
         let Some(annotations) = metadata.and_then(|metadata| metadata.get("annotations").present()) else { return };
         for key in [AUTOSCALER_MIN, AUTOSCALER_MAX] {

@@ -78,7 +78,7 @@ pub fn find_missing<'r>(policy: &Policy, subject: Subject<'r>, found: &mut Viola
             ),
             TagRole::WrittenBack | TagRole::Ignored => return,
         };
-        let blank = policy.required_tags.iter().map(|key| tags.get(key)).filter(|tag| tag.text().trim().is_empty());
+        let blank = policy.required_tags.iter().map(|key| tags.member(key)).filter(|tag| tag.text().trim().is_empty());
         let at_fault = blank.filter(|tag| role != TagRole::Overrides || tag.is_present());
         found.add_all(at_fault.map(|tag| Violation::new(tag, problem, remedy)));
     });
@@ -87,7 +87,7 @@ pub fn find_missing<'r>(policy: &Policy, subject: Subject<'r>, found: &mut Viola
 pub fn find_wrong_values<'r>(policy: &Policy, subject: Subject<'r>, found: &mut Violations<'r>) {
     let mut check = |tags: Field<'r>, prefix: &str, standing| {
         for (key, allowed) in &policy.tag_values {
-            let tag = tags.get(&format!("{prefix}{key}"));
+            let tag = tags.member(&format!("{prefix}{key}"));
             if let Some(value) = tag.str().filter(|value| !allowed.allow(value)) {
                 let problem =
                     format!("{} is not allowed: the policy limits this tag to {allowed}", text::quoted(value));

@@ -57,7 +57,7 @@ impl<'r> Network<'r> {
             let is_described = is_public.is_some() && (zone.is_some() || field.get("cidrBlock").is_set());
             let is_known = self.is_managed || is_described || is_public == Some(true);
             let is_edge = matches!(field.get("zoneType").text(), "local-zone" | "wavelength-zone")
-                || zone.is_some_and(|zone| zone.matches('-').count() > 3);
+                || zone.is_some_and(|zone| zone.bytes().filter(|byte| *byte == b'-').count() > 3);
             Subnet { field, zone, is_public: is_known.then_some(is_public == Some(true)), is_edge }
         })
     }

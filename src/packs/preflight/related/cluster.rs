@@ -51,7 +51,7 @@ impl<'r> ClusterParts<'r> {
         find(self.cx, self.read("spec.infrastructureRef").filter(|it| it.is_a(&AWS_CLUSTER)))
     }
 
-    fn read(self, path: &str) -> Option<Reference<'r>> {
+    fn read(self, path: &'static str) -> Option<Reference<'r>> {
         Reference::read(self.cluster.at(path), namespace_of(self.cx, self.cluster))
     }
 }

@@ -93,7 +93,7 @@ pub fn referrers_among<'r>(cx: &'r Context, query: Query, target: Reference) -> 
             (it.kind, it.name) == (target.kind, target.name) && ["", target.group].contains(&it.group)
         })
     };
-    let holds = |object: Field, path: &str| match split_at_list(path) {
+    let holds = |object: Field, path: &'static str| match split_at_list(path) {
         (Some(list), rest) => object.at(list).items().any(|item| is_target(item.at(rest))),
         (None, _) => is_target(object.at(path)),
     };
