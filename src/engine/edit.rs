@@ -1,5 +1,7 @@
 //! Edits that mutators record, and the JSON Patch that they become.
 
+use std::borrow::Cow;
+
 use json_patch::jsonptr::{PointerBuf, Token};
 use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
 use serde_json::{Value, json};
@@ -12,13 +14,13 @@ pub struct Edit {
     pub rule: &'static str,
     pub path: Path,
     /// `None` removes the field.
-    pub value: Option<Value>,
+    pub value: Option<Cow<'static, Value>>,
 }
 
 impl Edit {
     /// What is done to the field: `set to "x"` or `removed`.
     pub fn action(&self) -> String {
-        Self::action_of(self.value.as_ref().map(Value::to_string).as_deref())
+        Self::action_of(self.value.as_deref().map(Value::to_string).as_deref())
     }
 
     /// The same for a value in compact JSON.
@@ -29,7 +31,8 @@ impl Edit {
     /// `None` if there is nothing to do, or if the path leads through a value of the wrong type.
     pub fn apply(&self, object: &mut Json) -> Option<Applied> {
         match &self.value {
-            Some(value) => set(object, &self.path.0, value),
+            Some(Cow::Borrowed(constant)) => set(object, &self.path.0, Json::from(*constant)),
+            Some(Cow::Owned(value)) => set(object, &self.path.0, Json::from(value).into_owned()),
             None => remove(object, &self.path.0),
         }
     }
@@ -38,7 +41,9 @@ impl Edit {
     pub(super) fn as_patch(&self, Applied { depth, replaces }: Applied) -> PatchOperation {
         let (existing, missing) = self.path.0.split_at(depth);
         let path = pointer(existing);
-        let Some(value) = self.value.clone() else { return PatchOperation::Remove(RemoveOperation { path }) };
+        let Some(value) = self.value.as_deref().cloned() else {
+            return PatchOperation::Remove(RemoveOperation { path });
+        };
         let value = missing.iter().rev().fold(value, |value, segment| match segment {
             Segment::Key(key) => json!({ key.as_str(): value }),
             Segment::Index(_) => json!([value]),
@@ -59,7 +64,7 @@ pub struct Applied {
     replaces: bool,
 }
 
-fn set(mut node: &mut Json, path: &[Segment], value: &Value) -> Option<Applied> {
+fn set<'a>(mut node: &mut Json<'a>, path: &[Segment], value: Json<'a>) -> Option<Applied> {
     let mut depth = 0;
     while depth < path.len() && node.present().is_some() {
         node = child(node, &path[depth])?;
@@ -69,7 +74,7 @@ fn set(mut node: &mut Json, path: &[Segment], value: &Value) -> Option<Applied> 
     let (existing, missing) = path.split_at(depth);
     // In a list, `add` would insert.
     let replaces = node.present().is_some() || matches!(existing.last(), Some(Segment::Index(_)));
-    *node = missing.iter().rev().fold(Json::from(value).into_owned(), |value, segment| match segment {
+    *node = missing.iter().rev().fold(value, |value, segment| match segment {
         Segment::Key(key) => Json::Map(Map::new(vec![(key.clone().into(), value)])),
         Segment::Index(_) => Json::List(vec![value]),
     });

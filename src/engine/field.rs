@@ -1,5 +1,6 @@
 //! The cursor through which rules read, default and refuse.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde_json::Value;
@@ -204,7 +205,14 @@ impl Field<'_> {
     pub fn set(self, value: impl Into<Value>) {
         let value = value.into();
         if self.value.is_none_or(|present| *present != Json::from(&value)) {
-            self.edit(Some(value));
+            self.edit(Some(Cow::Owned(value)));
+        }
+    }
+
+    /// Sets an absent field. All objects that get the constant share its text.
+    pub fn default_to_constant(self, constant: &'static Value) {
+        if self.is_absent() {
+            self.edit(Some(Cow::Borrowed(constant)));
         }
     }
 
@@ -221,7 +229,7 @@ impl Field<'_> {
         }
     }
 
-    fn edit(self, value: Option<Value>) {
+    fn edit(self, value: Option<Cow<'static, Value>>) {
         debug_assert!(self.under_review, "only the object under review can be edited");
         self.recorder.edit(self.path(), value);
     }

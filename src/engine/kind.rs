@@ -12,7 +12,7 @@ pub struct GroupVersionKind<'a> {
 impl<'a> GroupVersionKind<'a> {
     /// From a manifest's `apiVersion` and `kind`.
     pub fn new(api_version: &'a str, kind: &'a str) -> Self {
-        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+        let (group, version) = api_version.rsplit_once(['/']).unwrap_or(("", api_version));
         Self { group: group.into(), version: version.into(), kind: kind.into() }
     }
 }

@@ -1,5 +1,6 @@
 //! What one run of one rule writes down.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -110,7 +111,7 @@ impl Recorder<'_> {
         Some(digest.finish())
     }
 
-    pub fn edit(&self, path: Path, value: Option<Value>) {
+    pub fn edit(&self, path: Path, value: Option<Cow<'static, Value>>) {
         let edits = &mut self.notes.borrow_mut().edits;
         if edits.len() == MAX_EDITS {
             Overrun::Edits.stop_rule();

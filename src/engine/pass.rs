@@ -33,6 +33,7 @@ pub(super) struct Pass<'r, 'l, L> {
     config: &'r Config,
     review: &'r Review<'r>,
     answers: &'r Answers<'l, L>,
+    tolerates_missing_references: bool,
     notes: RefCell<Notes>,
     /// Of enforced rules, and of rules that only warn.
     paces: [Pace; 2],
@@ -50,7 +51,8 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
     ) -> Self {
         let paces = [Mode::Enforce, Mode::Warn].map(pace);
         let (notes, budgets) = (RefCell::default(), paces.map(Budget::new));
-        Self { config, review, answers, notes, paces, budgets, overruns: Vec::new() }
+        let tolerates_missing_references = leniency::tolerates_missing_references(review, &config.leniency);
+        Self { config, review, answers, tolerates_missing_references, notes, paces, budgets, overruns: Vec::new() }
     }
 
     pub fn run<'t>(
@@ -141,7 +143,7 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
         decision: &mut Decision,
     ) -> Vec<Finding> {
         let operation = self.review.operation;
-        let tolerant = table.lenient && leniency::tolerates_missing_references(self.review, &self.config.leniency);
+        let tolerant = table.lenient && self.tolerates_missing_references;
         let mut findings = Vec::new();
         let mut used_cache = false;
         for active in rules.filter(|active| active.binding.operations.contains(&operation)) {

@@ -1,14 +1,14 @@
 //! Builds nodes from the events of one YAML document, within limits.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use granit_parser::{Event, Marker, Options, Parser, ScalarStyle, Span, StrInput};
+use granit_parser::{ErrorKind, Event, Marker, Options, Parser, ScalarStyle, ScanError, Span};
 
 use super::documents::YamlDocument;
 use super::node::{Member, Node, NodeValue, Spot};
 use super::scalar;
-use crate::json::key_order;
+use crate::json::{is_same_key, key_order};
 
 const MAX_DEPTH: usize = 128;
 const MAX_VALUES: usize = 10_000_000;
@@ -42,39 +42,68 @@ pub(super) fn parse_first(document: YamlDocument<'_>) -> Result<Option<Node<'_>>
 }
 
 fn parse_roots(document: YamlDocument<'_>, options: Options, most: usize) -> Result<Vec<Node<'_>>, DocumentFault> {
-    let mut builder = NodeBuilder {
-        parser: Parser::new_from_str_with_options(document.text, options),
-        document,
-        anchors: HashMap::new(),
-        members: Vec::with_capacity(16),
-        values: 0,
-        bytes: 0,
-        aliased_bytes: 0,
-        deepest: 0,
-    };
-    let mut roots = Vec::new();
-    while roots.len() < most
-        && let Some((event, spot)) = builder.next()?
-    {
-        if event.is_node() {
-            roots.push(builder.node(event, spot, 0)?);
+    let mut parser = Parser::new_from_str_with_options(document.text, options);
+    let mut builder = NodeBuilder::new(document);
+    while builder.roots.len() < most {
+        match parser.next_event() {
+            Some(Ok((event, span))) => builder.take(event, spot_of(&span, document))?,
+            Some(Err(error)) => return Err(syntax_fault(&error, document)),
+            None => break,
         }
     }
-    Ok(roots)
+    Ok(builder.roots)
 }
 
+fn syntax_fault(error: &ScanError, document: YamlDocument) -> DocumentFault {
+    let message = match error.kind() {
+        ErrorKind::RecursionLimitExceeded => format!("values are nested deeper than the limit of {MAX_DEPTH} levels"),
+        _ => format!("invalid YAML: {}", error.info()),
+    };
+    DocumentFault::new(spot_of(&Span::empty(*error.marker()), document), message)
+}
+
+fn spot_of(span: &Span, YamlDocument { start, line, text }: YamlDocument) -> Spot {
+    let offset = |marker: Marker| (start + text.floor_char_boundary(marker.byte_offset().unwrap_or(0))) as u32;
+    Spot {
+        start: offset(span.start),
+        end: offset(span.end),
+        line: (line + span.start.line() - 1) as u32,
+        column: span.start.col() as u32 + 1,
+    }
+}
+
+#[derive(Default)]
 struct NodeBuilder<'a> {
-    parser: Parser<'a, StrInput<'a>>,
-    document: YamlDocument<'a>,
-    anchors: HashMap<usize, Anchored<'a>>,
-    /// Those of all the maps that are open, the innermost last.
+    roots: Vec<Node<'a>>,
+    /// The collections that have begun and not ended, and their contents so far. The innermost come last.
+    open: Vec<OpenCollection>,
     members: Vec<Member<'a>>,
+    items: Vec<Node<'a>>,
+    anchors: BTreeMap<usize, Anchored<'a>>,
     values: usize,
     /// The size of all that was built, with aliases written out.
     bytes: usize,
     aliased_bytes: usize,
-    /// The greatest depth within the node being built.
-    deepest: usize,
+    max_aliased_bytes: usize,
+}
+
+struct OpenCollection {
+    awaits: Awaited,
+    spot: Spot,
+    anchor: Option<usize>,
+    /// Where its contents start among the members or the items.
+    first: usize,
+    bytes_before: usize,
+    /// How many levels lie below it.
+    height: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Awaited {
+    Item,
+    Key,
+    Value,
+    MapsToMerge,
 }
 
 struct Anchored<'a> {
@@ -84,119 +113,123 @@ struct Anchored<'a> {
 }
 
 impl<'a> NodeBuilder<'a> {
-    fn node(&mut self, event: Event<'a>, mut spot: Spot, depth: usize) -> Result<Node<'a>, DocumentFault> {
-        let (anchor, bytes_before, deepest_before) = (event.anchor_id(), self.bytes, self.deepest);
-        self.deepest = depth;
-        self.values += 1;
-        self.bytes += VALUE_BYTES;
-        self.check_limits(spot)?;
-        let value = match event {
-            Event::Scalar(text, style, _, tag) => {
-                self.bytes += text.len();
-                scalar::read(text, style, tag.as_deref()).map_err(|message| DocumentFault::new(spot, message))?
-            }
-            Event::SequenceStart(..) => self.list(&mut spot, depth)?,
-            Event::MappingStart(..) => self.map(&mut spot, depth)?,
-            Event::Alias(id) => self.alias(id, spot, depth)?,
-            _ => return Err(DocumentFault::new(spot, "a value is missing")),
-        };
-        if let Some(id) = anchor {
-            let (bytes, height) = (self.bytes - bytes_before, self.deepest - depth);
-            self.anchors.insert(id, Anchored { value: value.clone(), bytes, height });
+    fn new(document: YamlDocument) -> Self {
+        Self {
+            open: Vec::with_capacity(8),
+            members: Vec::with_capacity(16),
+            max_aliased_bytes: ALIAS_ALLOWANCE + ALIAS_FACTOR * document.text.len(),
+            ..Self::default()
         }
-        self.deepest = self.deepest.max(deepest_before);
-        Ok(Node { spot, value })
     }
 
-    fn list(&mut self, spot: &mut Spot, depth: usize) -> Result<NodeValue<'a>, DocumentFault> {
-        let mut items = Vec::new();
-        while let Some((event, at)) = self.next_within(spot)? {
-            items.push(self.node(event, at, depth + 1)?);
+    fn take(&mut self, event: Event<'a>, spot: Spot) -> Result<(), DocumentFault> {
+        let (anchor, bytes_before) = (event.anchor_id(), self.bytes);
+        let opening = |awaits, first| OpenCollection { awaits, spot, anchor, first, bytes_before, height: 0 };
+        if event.is_node() {
+            self.values += 1;
+            self.bytes += VALUE_BYTES;
+            self.check_limits(spot, 0)?;
         }
-        Ok(NodeValue::List(items.into()))
+        match event {
+            Event::SequenceStart(..) => self.open.push(opening(Awaited::Item, self.items.len())),
+            Event::MappingStart(..) => self.open.push(opening(Awaited::Key, self.members.len())),
+            Event::SequenceEnd | Event::MappingEnd => self.close(spot.end)?,
+            Event::Alias(id) => self.alias(id, spot)?,
+            Event::Scalar(text, style, _, tag) => {
+                self.bytes += text.len();
+                let after_key =
+                    if style == ScalarStyle::Plain && text == "<<" { Awaited::MapsToMerge } else { Awaited::Value };
+                let value = scalar::read(text, style, tag.as_deref()).map_err(|it| DocumentFault::new(spot, it))?;
+                self.remember(anchor, &value, bytes_before, 0);
+                self.add(Node { spot, value }, 0, after_key)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, end: u32) -> Result<(), DocumentFault> {
+        let Some(OpenCollection { awaits, spot, anchor, first, bytes_before, height }) = self.open.pop() else {
+            return Ok(());
+        };
+        let value = match awaits {
+            Awaited::Item => NodeValue::List(self.items.drain(first..).collect()),
+            _ => self.map(first),
+        };
+        self.remember(anchor, &value, bytes_before, height);
+        self.add(Node { spot: Spot { end, ..spot }, value }, height, Awaited::Value)
     }
 
     /// As in kubectl, the last of equal keys wins, and a merge key overrides what stands above it.
-    fn map(&mut self, spot: &mut Spot, depth: usize) -> Result<NodeValue<'a>, DocumentFault> {
-        let first = self.members.len();
-        while let Some((event, at)) = self.next_within(spot)? {
-            let is_merge = event.scalar() == Some(("<<", ScalarStyle::Plain));
-            let key = self.node(event, at, depth + 1)?;
-            let (event, value_at) = self.next()?.ok_or_else(|| DocumentFault::new(at, "a value is missing"))?;
-            let mut node = self.node(event, value_at, depth + 1)?;
-            node.spot = Spot { end: node.spot.end.max(at.end), ..at };
-            if is_merge {
-                merge(&node, &mut self.members)?;
-            } else {
-                self.members.push((key_text(key)?, node));
-            }
-        }
+    fn map(&mut self, first: usize) -> NodeValue<'a> {
         self.members[first..].sort_by(|a, b| key_order(&a.0, &b.0));
-        if self.members[first..].is_sorted_by(|a, b| a.0 != b.0) {
-            return Ok(NodeValue::Map(self.members.drain(first..).collect()));
+        if self.members[first..].is_sorted_by(|a, b| !is_same_key(&a.0, &b.0)) {
+            return NodeValue::Map(self.members.drain(first..).collect());
         }
         let of_each_key = self.members[first..].chunk_by(|a, b| a.0 == b.0);
         let members = of_each_key.filter_map(<[_]>::last).cloned().collect();
         self.members.truncate(first);
-        Ok(NodeValue::Map(members))
+        NodeValue::Map(members)
     }
 
-    fn alias(&mut self, id: usize, spot: Spot, depth: usize) -> Result<NodeValue<'a>, DocumentFault> {
-        let anchored =
-            self.anchors.get(&id).ok_or_else(|| DocumentFault::new(spot, "an anchor cannot contain itself"))?;
-        self.bytes += anchored.bytes;
-        self.aliased_bytes += anchored.bytes;
-        self.deepest = depth + anchored.height;
-        self.check_limits(spot)?;
-        Ok(anchored.value.clone())
+    fn remember(&mut self, anchor: Option<usize>, value: &NodeValue<'a>, bytes_before: usize, height: usize) {
+        if let Some(id) = anchor {
+            self.anchors.insert(id, Anchored { value: value.clone(), bytes: self.bytes - bytes_before, height });
+        }
     }
 
-    fn check_limits(&self, spot: Spot) -> Result<(), DocumentFault> {
-        let message = if self.deepest > MAX_DEPTH {
+    fn alias(&mut self, id: usize, spot: Spot) -> Result<(), DocumentFault> {
+        let Some(&Anchored { ref value, bytes, height }) = self.anchors.get(&id) else {
+            return Err(DocumentFault::new(spot, "an anchor cannot contain itself"));
+        };
+        self.bytes += bytes;
+        self.aliased_bytes += bytes;
+        self.check_limits(spot, height)?;
+        self.add(Node { spot, value: value.clone() }, height, Awaited::Value)
+    }
+
+    /// Hands a whole node to the innermost collection. If it is a key there, the map then awaits `after_key`.
+    #[inline]
+    fn add(&mut self, node: Node<'a>, height: usize, after_key: Awaited) -> Result<(), DocumentFault> {
+        let Some(parent) = self.open.last_mut() else {
+            self.roots.push(node);
+            return Ok(());
+        };
+        parent.height = parent.height.max(height + 1);
+        match (parent.awaits, self.members.last_mut()) {
+            (Awaited::Item, _) => self.items.push(node),
+            (Awaited::Key, _) | (_, None) => {
+                parent.awaits = after_key;
+                let unfilled = Node { spot: node.spot, value: NodeValue::Null };
+                self.members.push((key_text(node)?, unfilled));
+            }
+            (Awaited::Value, Some((_, member))) => {
+                parent.awaits = Awaited::Key;
+                member.spot.end = member.spot.end.max(node.spot.end);
+                member.value = node.value;
+            }
+            (Awaited::MapsToMerge, Some((_, key))) => {
+                parent.awaits = Awaited::Key;
+                let source = Node { spot: Spot { end: key.spot.end.max(node.spot.end), ..key.spot }, ..node };
+                self.members.pop();
+                merge(&source, &mut self.members)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `height` is how many levels lie below the node at `spot`.
+    fn check_limits(&self, spot: Spot, height: usize) -> Result<(), DocumentFault> {
+        let message = if self.open.len() + height > MAX_DEPTH {
             format!("values are nested deeper than the limit of {MAX_DEPTH} levels")
         } else if self.values > MAX_VALUES {
             format!("the document has more than the limit of {MAX_VALUES} values")
-        } else if self.aliased_bytes > ALIAS_ALLOWANCE + ALIAS_FACTOR * self.document.text.len() {
+        } else if self.aliased_bytes > self.max_aliased_bytes {
             format!("aliases expand past the limit of 1 MiB and {ALIAS_FACTOR} times the document's size")
         } else {
             return Ok(());
         };
         Err(DocumentFault::new(spot, message))
-    }
-
-    /// The next event inside a collection, whose spot is extended when it ends.
-    fn next_within(&mut self, collection: &mut Spot) -> Result<Option<(Event<'a>, Spot)>, DocumentFault> {
-        Ok(self.next()?.filter(|(event, at)| {
-            collection.end = at.end;
-            !matches!(event, Event::SequenceEnd | Event::MappingEnd)
-        }))
-    }
-
-    fn next(&mut self) -> Result<Option<(Event<'a>, Spot)>, DocumentFault> {
-        match self.parser.next_event() {
-            None => Ok(None),
-            Some(Ok((event, span))) => Ok(Some((event, self.spot(span)))),
-            Some(Err(error)) => {
-                let message = match error.kind() {
-                    granit_parser::ErrorKind::RecursionLimitExceeded => {
-                        format!("values are nested deeper than the limit of {MAX_DEPTH} levels")
-                    }
-                    _ => format!("invalid YAML: {}", error.info()),
-                };
-                Err(DocumentFault::new(self.spot(Span::empty(*error.marker())), message))
-            }
-        }
-    }
-
-    fn spot(&self, span: Span) -> Spot {
-        let YamlDocument { start, line, text } = self.document;
-        let offset = |marker: Marker| (start + text.floor_char_boundary(marker.byte_offset().unwrap_or(0))) as u32;
-        Spot {
-            start: offset(span.start),
-            end: offset(span.end),
-            line: (line + span.start.line() - 1) as u32,
-            column: span.start.col() as u32 + 1,
-        }
     }
 }
 

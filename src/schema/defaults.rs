@@ -25,8 +25,9 @@ fn fill_inside<'s>(node: &'s Node, value: &mut Json, at: &Trail, filled: &mut Fi
                     filled.push((at.key(name).path(), default));
                 }
             }
+            let mut schema_of = node.members_in_order();
             for (key, member) in members.iter_mut() {
-                fill_child(node.member(key), member, &at.key(key), filled);
+                fill_child(schema_of(key), member, &at.key(key), filled);
             }
         }
         Json::List(entries) => {

@@ -93,7 +93,7 @@ pub(super) struct Node {
     pub list_type: ListType,
     pub has_unique_items: bool,
 
-    /// The names of `properties`, in their order. Apart from them, a search reads little memory.
+    /// The names of `properties`, sorted as in a map. Apart from them, a search reads little memory.
     pub names: Vec<String>,
     pub properties: Vec<Node>,
     /// The positions of the properties that have a default.
@@ -208,6 +208,18 @@ impl Node {
     pub fn property(&self, name: &str) -> Option<&Self> {
         // Most comparisons end at the lengths, which makes a scan quicker than a binary search.
         self.names.iter().position(|known| is_same_key(known, name)).map(|index| &self.properties[index])
+    }
+
+    /// [`Self::member`] for the keys of one map, asked in their order. The names are read only once.
+    pub fn members_in_order<'n>(&'n self) -> impl FnMut(&str) -> Option<&'n Self> {
+        let mut passed = 0;
+        move |key| match self.names[passed..].iter().position(|known| is_same_key(known, key)) {
+            Some(skipped) => {
+                passed += skipped + 1;
+                Some(&self.properties[passed - 1])
+            }
+            None => self.additional.as_deref(),
+        }
     }
 
     /// The schema of a map's member, whether it is named or not.

@@ -42,9 +42,10 @@ impl Pruner {
     }
 
     fn members(&mut self, node: &Node, members: &mut Map, at: &Trail, preserves: bool) {
+        let mut schema_of = node.members_in_order();
         members.retain(|key, value| {
             let at = &at.key(key);
-            match (key, node.member(key)) {
+            match (key, schema_of(key)) {
                 ("apiVersion" | "kind", _) if node.is_resource => true,
                 ("metadata", _) if node.is_resource => {
                     metadata::prune(value, at, &mut self.found);

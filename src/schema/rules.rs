@@ -52,8 +52,9 @@ impl RuleWalk<'_> {
         }
         match (value, &node.items) {
             (Json::Map(members), _) => {
+                let mut schema_of = node.members_in_order();
                 for (key, value) in members.iter() {
-                    if let Some(node) = node.member(key) {
+                    if let Some(node) = schema_of(key).filter(|member| member.holds_rules) {
                         let old = old.and_then(|old| old.as_map()?.get(key));
                         self.visit(Subject { node, value, old }, paired, &at.key(key));
                     }

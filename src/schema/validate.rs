@@ -96,10 +96,11 @@ impl Walk {
         for name in node.required.iter().filter(|name| members.get(name).is_none()) {
             self.found.push(Violation::new(Check::Required, &at.key(name), "is required", "Set it."));
         }
+        let mut schema_of = node.members_in_order();
         for (key, value) in members.iter() {
             if node.forbids_additional && node.property(key).is_none() {
                 self.found.push(Violation::new(Check::UnknownField, &at.key(key), "is not allowed", "Remove it."));
-            } else if let Some(member) = node.member(key) {
+            } else if let Some(member) = schema_of(key) {
                 self.value(member, value, old.and_then(|old| old.as_map()?.get(key)), &at.key(key));
             }
         }

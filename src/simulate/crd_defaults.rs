@@ -1,5 +1,7 @@
 //! Fills in the defaults that packs declare for their CRDs.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use crate::engine::{Edit, Pack};
@@ -25,7 +27,7 @@ pub fn apply(packs: &[Pack], object: &mut Json) -> Vec<Edit> {
         for (field, default) in *defaults {
             let keys = [crd.root, place, field].into_iter().flat_map(|path| path.split_terminator('.'));
             find_absent(object, &keys.collect::<Vec<_>>(), &mut Vec::new(), &mut |path| {
-                edits.push(Edit { rule: CRD_RULE, path, value: default.parse::<Value>().ok() });
+                edits.push(Edit { rule: CRD_RULE, path, value: default.parse::<Value>().ok().map(Cow::Owned) });
             });
         }
     }

@@ -1,5 +1,8 @@
 //! A default that an object has been given, as reports tell of it.
 
+use std::borrow::Cow;
+
+use compact_str::CompactString;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -13,7 +16,7 @@ pub struct FilledDefault {
     pub rule: &'static str,
     pub path: Path,
     /// `None` if the field was removed.
-    json: Option<Box<str>>,
+    json: Option<CompactString>,
 }
 
 impl FilledDefault {
@@ -35,7 +38,7 @@ impl FilledDefault {
     }
 
     pub fn to_edit(&self) -> Edit {
-        Edit { rule: self.rule, path: self.path.clone(), value: self.value() }
+        Edit { rule: self.rule, path: self.path.clone(), value: self.value().map(Cow::Owned) }
     }
 }
 

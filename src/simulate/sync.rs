@@ -1,5 +1,7 @@
 //! Takes a whole change through the API server in the order that GitOps tools follow: apply, and then prune.
 
+use std::convert;
+
 use anyhow::Result;
 use foldhash::HashSet;
 
@@ -204,15 +206,14 @@ impl<'a> Simulation<'a> {
         } else {
             changes.chunks_mut(NEIGHBOURS).for_each(|all| all.sort_by_key(|(_, it)| &it.manifest.identity.kind));
         }
-        let mut applied = Vec::with_capacity(changes.len());
+        let mut applied = Vec::from_iter(changes.iter().map(|_| None));
         for (position, change) in changes {
             server.store.look_from(&change.file);
             let identity = &change.manifest.identity;
             let lacks_schema = identity.is_custom() && !server.kinds.has_crd(identity);
-            applied.push((position, trimmed(JudgedObject { lacks_schema, ..judge_change(change, server).await })));
+            applied[position] = Some(trimmed(JudgedObject { lacks_schema, ..judge_change(change, server).await }));
         }
-        applied.sort_unstable_by_key(|(position, _)| *position);
-        let mut results: Vec<_> = applied.into_iter().map(|(_, judged)| judged).collect();
+        let mut results: Vec<_> = applied.into_iter().map_while(convert::identity).collect();
 
         for recorded in self.recorded {
             server.store.look_from(recorded.manifest.file.path());

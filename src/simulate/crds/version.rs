@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Edit, Finding, Severity, Waiver};
+use crate::engine::{Finding, Severity, Waiver};
 use crate::json::{Json, Path, Segment};
 use crate::manifests::field;
 use crate::schema::{Check, Schema, Violation, Weight};
@@ -80,7 +80,7 @@ fn with_generated_name<'a>(object: &Json<'a>) -> Option<Json<'a>> {
     let prefix = object.text_at("metadata.generateName").filter(|_| object.at("metadata.name").is_none())?;
     let name = format!("{}bcdfg", &prefix[..prefix.floor_char_boundary(NAME_PREFIX_BYTES)]);
     let mut named = object.clone();
-    Edit { rule: CRD_RULE, path: field("metadata.name"), value: Some(name.into()) }.apply(&mut named);
+    *named.place(["metadata", "name"]) = name.into();
     Some(named)
 }
 

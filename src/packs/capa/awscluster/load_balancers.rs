@@ -1,6 +1,8 @@
 //! The load balancers in front of the API server.
 
-use serde_json::json;
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
 
 use crate::engine::{Context, Field, Operation, Rule};
 
@@ -28,10 +30,9 @@ pub const DEFAULT: Rule = Rule::new(
     "The cluster's API server is reached through this load balancer. These are the values that CAPA chooses when you \
      give none.",
     |cx| {
+        static CLASSIC: LazyLock<Value> = LazyLock::new(|| json!({"scheme": "internet-facing", TYPE: "classic"}));
         let [primary, secondary] = both(cx);
-        if primary.is_absent() {
-            primary.set(json!({"scheme": "internet-facing", TYPE: "classic"}));
-        }
+        primary.default_to_constant(&CLASSIC);
         // The CRD defaults an absent type, but refuses an empty one.
         for (kind, default) in [(primary.get(TYPE), "classic"), (secondary.get(TYPE), "nlb")] {
             if kind.str() == Some("") {

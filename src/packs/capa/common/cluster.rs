@@ -1,6 +1,8 @@
 //! What self-managed and EKS clusters have in common.
 
-use serde_json::json;
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
 
 use super::{deny_removal, require_cidr};
 use crate::engine::{Rule, Shape};
@@ -11,10 +13,9 @@ pub const DEFAULT_IDENTITY_REF: Rule = Rule::new(
     "A cluster that names no identity uses the controller's own AWS credentials. Naming that identity makes its \
      `allowedNamespaces` apply to the cluster.",
     |cx| {
-        let identity = cx.spec().get("identityRef");
-        if identity.is_absent() {
-            identity.set(json!({"kind": "AWSClusterControllerIdentity", "name": "default"}));
-        }
+        static OWN_IDENTITY: LazyLock<Value> =
+            LazyLock::new(|| json!({"kind": "AWSClusterControllerIdentity", "name": "default"}));
+        cx.spec().get("identityRef").default_to_constant(&OWN_IDENTITY);
         Ok(())
     },
 );
@@ -25,13 +26,13 @@ pub const DEFAULT_CNI: Rule = Rule::new(
     "CAPA assumes Calico unless you say otherwise, and without these rules the security groups block its traffic \
      between nodes.",
     |cx| {
-        let cni = cx.spec().at("network.cni");
-        if cni.is_absent() {
-            cni.set(json!({"cniIngressRules": [
+        static CALICO: LazyLock<Value> = LazyLock::new(|| {
+            json!({"cniIngressRules": [
                 {"description": "bgp (calico)", "protocol": "tcp", "fromPort": 179, "toPort": 179},
                 {"description": "IP-in-IP (calico)", "protocol": "4", "fromPort": -1, "toPort": 65535},
-            ]}));
-        }
+            ]})
+        });
+        cx.spec().at("network.cni").default_to_constant(&CALICO);
         Ok(())
     },
 );
