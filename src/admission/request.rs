@@ -87,7 +87,7 @@ fn review<'a>(json: &mut Json<'a>, now: Timestamp) -> Result<Review<'a>, String>
         Some(Json::Bool(dry_run)) => *dry_run,
         Some(_) => return Err("request.dryRun must be true or false".into()),
     };
-    let (namespace, user) = (optional(json, "request.namespace")?, user(json)?);
+    let (namespace, user) = (optional(json, "request.namespace")?, user(json)?.into());
     let object = take(json, "object").filter(|_| operation != Operation::Delete);
     let old = take(json, "oldObject").filter(|_| operation != Operation::Create);
     let mut review = Review { kind, operation, namespace, user, dry_run, object, old, now };

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::json::is_same_key;
+
 #[derive(Clone, Debug, Default)]
 pub struct GroupVersionKind<'a> {
     pub group: Cow<'a, str>,
@@ -14,6 +16,11 @@ impl<'a> GroupVersionKind<'a> {
     pub fn new(api_version: &'a str, kind: &'a str) -> Self {
         let (group, version) = api_version.rsplit_once(['/']).unwrap_or(("", api_version));
         Self { group: group.into(), version: version.into(), kind: kind.into() }
+    }
+
+    pub fn into_owned(self) -> GroupVersionKind<'static> {
+        let [group, version, kind] = [self.group, self.version, self.kind].map(|text| text.into_owned().into());
+        GroupVersionKind { group, version, kind }
     }
 }
 
@@ -47,9 +54,9 @@ impl Kind {
     }
 
     pub fn matches(&self, other: &GroupVersionKind) -> bool {
-        self.name == other.kind
-            && self.group == other.group
-            && self.version.is_none_or(|version| version == other.version)
+        is_same_key(self.name, &other.kind)
+            && is_same_key(self.group, &other.group)
+            && self.version.is_none_or(|version| is_same_key(version, &other.version))
     }
 }
 pub const SECRET: Kind = Kind::new("", "v1", "Secret", "secrets");

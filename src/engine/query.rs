@@ -46,6 +46,10 @@ impl Names {
         self.0.iter().map(CompactString::as_str)
     }
 
+    pub fn as_slice(&self) -> &[CompactString] {
+        &self.0
+    }
+
     fn contains(&self, name: &str) -> bool {
         self.0.binary_search_by(|listed| listed.as_str().cmp(name)).is_ok()
     }

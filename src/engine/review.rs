@@ -61,7 +61,7 @@ pub struct Review<'a> {
     pub operation: Operation,
     /// Empty for a cluster-scoped object.
     pub namespace: Cow<'a, str>,
-    pub user: User,
+    pub user: Arc<User>,
     pub dry_run: bool,
     /// Absent on DELETE. In a simulation, look-ups may find the very same object.
     pub object: Option<Arc<Json<'a>>>,

@@ -48,8 +48,10 @@ pub fn is_same_key(a: &str, b: &str) -> bool {
     let (a, b) = (a.as_bytes(), b.as_bytes());
     match a.len() {
         length if length != b.len() => false,
+        2..4 => have_same_ends::<2>(a, b),
         4..8 => have_same_ends::<4>(a, b),
         8..=16 => have_same_ends::<8>(a, b),
+        17..=32 => have_same_ends::<16>(a, b),
         _ => a == b,
     }
 }
@@ -67,7 +69,7 @@ mod tests {
 
     #[test]
     fn keys_of_any_length_differ_by_any_one_byte() {
-        for length in 0..20 {
+        for length in 0..40 {
             let key = "a".repeat(length);
             assert!(is_same_key(&key, &key) && !is_same_key(&key, &"a".repeat(length + 1)));
             for at in 0..length {

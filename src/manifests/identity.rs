@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::unknown::{is_unknown, may_be_equal};
 use crate::engine::{GroupVersionKind, Kind};
-use crate::json::Json;
+use crate::json::{Json, is_same_key};
 use crate::text;
 
 pub const CRD: Kind =
@@ -74,7 +74,7 @@ impl Identity {
     }
 
     pub fn is_a(&self, kind: &Kind) -> bool {
-        self.kind == kind.name && self.group == kind.group
+        is_same_key(&self.kind, kind.name) && is_same_key(&self.group, kind.group)
     }
 }
 

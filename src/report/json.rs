@@ -46,7 +46,7 @@ fn object(judged: &JudgedObject) -> Value {
         "result": judged.outcome(),
         "withoutSchema": judged.lacks_schema,
         "findings": Value::from_iter(judged.verdict.findings.iter().map(|found| finding(judged, found))),
-        "defaults": Value::from_iter(judged.verdict.defaults.iter().map(default)),
+        "defaults": Value::from_iter(judged.verdict.defaults.iter().map(|edit| default(edit))),
     })
 }
 

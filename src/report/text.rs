@@ -1,6 +1,7 @@
 //! For people: findings as a compiler shows errors.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice, stream::RawStream};
@@ -156,7 +157,7 @@ pub fn write_errors(out: &mut impl Write, report: &ReviewReport, style: &TextSty
 fn write_defaults(out: &mut impl Write, report: &ReviewReport, style: &TextStyle) -> io::Result<()> {
     let TextStyle { bold, dim, .. } = style;
     let describe = |it: &FilledDefault| format!("  {} {} {dim}[{}]{dim:#}\n", it.path, it.action(), it.rule);
-    // Objects of one kind get mostly the same defaults, and each line must be searched for credentials.
+    // Most defaults are shared by many objects, and each line must be searched for credentials.
     let mut lines = HashMap::default();
     let shows_defaults =
         |judged: &&JudgedObject| !judged.verdict.defaults.is_empty() && judged.outcome() != ObjectResult::Denied;
@@ -165,7 +166,7 @@ fn write_defaults(out: &mut impl Write, report: &ReviewReport, style: &TextStyle
         let (file, line) = (printable(&place.file.name), place.line());
         writeln!(out, "{bold}defaults for {}{bold:#} ({file}:{line})", judged.identity)?;
         for default in &judged.verdict.defaults {
-            out.write_all(lines.entry(default).or_insert_with(|| describe(default)).as_bytes())?;
+            out.write_all(lines.entry(Rc::as_ptr(default)).or_insert_with(|| describe(default)).as_bytes())?;
         }
         writeln!(out)?;
     }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ipnet::IpNet;
@@ -59,7 +60,7 @@ impl ConcealedValues {
             self.hide(&mut finding.remedy);
             self.hide_in_path(&mut finding.path);
         }
-        for edit in &mut judged.verdict.defaults {
+        for edit in judged.verdict.defaults.iter_mut().map(Rc::make_mut) {
             self.hide_in_path(&mut edit.path);
             if let Some(value) = edit.value() {
                 let mut hidden = Json::from(&value);

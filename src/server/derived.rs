@@ -63,7 +63,7 @@ impl Server {
             kind: GroupVersionKind::new(&api_version, &kind),
             operation: if old.is_some() { Operation::Update } else { Operation::Create },
             namespace: namespace.into(),
-            user: impersonate(TOPOLOGY_CONTROLLER.into(), Vec::new()),
+            user: impersonate(TOPOLOGY_CONTROLLER.into(), Vec::new()).into(),
             dry_run: true,
             object: Some(object.into()),
             old: old.map(Arc::new),

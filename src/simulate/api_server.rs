@@ -1,10 +1,13 @@
 //! Takes a request through the steps that the API server takes.
 
+use std::borrow::Cow;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::blind_spots::{self, Unconverted};
+use super::filled_default::SharedDefaults;
 use super::kinds::{KnownKinds, judges};
 use super::store::ObjectStore;
 use super::verdict::Verdict;
@@ -12,7 +15,7 @@ use crate::admission::{self, TooManyValues};
 use crate::engine::{Engine, Finding, GroupVersionKind, Operation, Phase, Review, Severity, User};
 use crate::json::Json;
 use crate::lookup::files::Files;
-use crate::manifests::{Identity, kind_of};
+use crate::manifests::Identity;
 
 const SIZE: &str = "review.size";
 
@@ -38,14 +41,22 @@ pub struct ApiServer<'a> {
     pub(super) engine: &'a Engine,
     pub(super) kinds: &'a KnownKinds<'a>,
     pub(super) store: ObjectStore<'a>,
-    user: User,
+    user: Arc<User>,
+    shared_defaults: SharedDefaults,
     pub(super) now: Timestamp,
 }
 
 impl<'a> ApiServer<'a> {
     /// `files` answers the rules' look-ups, and every request comes from `user`.
     pub fn new(engine: &'a Engine, kinds: &'a KnownKinds<'a>, files: Files<'a>, user: User) -> Self {
-        Self { engine, kinds, store: ObjectStore::new(files), user, now: Timestamp::now() }
+        Self {
+            engine,
+            kinds,
+            store: ObjectStore::new(files),
+            user: user.into(),
+            shared_defaults: SharedDefaults::default(),
+            now: Timestamp::now(),
+        }
     }
 
     /// The request that turns `old` into `object`.
@@ -55,12 +66,13 @@ impl<'a> ApiServer<'a> {
             (None, Some(object)) => (Operation::Create, object),
             (old, None) => (Operation::Delete, old.as_ref().unwrap_or(&Json::Null)),
         };
-        let GroupVersionKind { group, version, kind } = kind_of(subject);
+        let text = |path| if let Some(Json::String(text)) = subject.at(path) { text.clone() } else { Cow::default() };
+        let kind = match (text("apiVersion"), text("kind")) {
+            (Cow::Borrowed(api_version), Cow::Borrowed(kind)) => GroupVersionKind::new(api_version, kind),
+            (api_version, kind) => GroupVersionKind::new(&api_version, &kind).into_owned(),
+        };
         // A request about a Namespace is made in that namespace.
-        let namespace = subject.text_at(if kind == "Namespace" { "metadata.name" } else { "metadata.namespace" });
-        let [group, version, kind, namespace] =
-            [group, version, kind, namespace.unwrap_or_default().into()].map(|text| text.into_owned().into());
-        let kind = GroupVersionKind { group, version, kind };
+        let namespace = text(if kind.kind == "Namespace" { "metadata.name" } else { "metadata.namespace" });
         let (object, old) = (object.map(Arc::new), old.map(Arc::new));
         Review { kind, operation, namespace, user: self.user.clone(), dry_run: false, object, old, now: self.now }
     }
@@ -93,6 +105,7 @@ impl<'a> ApiServer<'a> {
         let of_mutators = self.run_mutators(review, own).await;
         let is_mutated = !of_mutators.is_refused();
         verdict.merge(of_mutators);
+        self.shared_defaults.share(&mut verdict.defaults);
         Mutation { verdict, is_served: true, is_mutated, unconverted }
     }
 
@@ -130,7 +143,7 @@ impl<'a> ApiServer<'a> {
         }
         let lookups = self.store.view(own.filter(|_| review.operation == Operation::Create));
         let decision = self.engine.mutate(review, &lookups).await;
-        let mut defaults = Vec::from_iter(decision.edits.into_iter().map(Into::into));
+        let mut defaults = Vec::from_iter(decision.edits.into_iter().map(|edit| Rc::new(edit.into())));
         if let Some(object) = review.object.as_mut().filter(|_| !defaults.is_empty()) {
             defaults.extend(self.kinds.decode(Arc::make_mut(object)).defaults);
         }

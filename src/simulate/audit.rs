@@ -1,6 +1,7 @@
 //! Judges a stored object as an update to itself.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use super::api_server::ApiServer;
 use super::crd_defaults::CRD_RULE;
@@ -49,7 +50,7 @@ impl Audit<'_> {
         }
         // The cluster has applied the defaults of its own CRDs, whichever release they are from.
         verdict.defaults.retain(|edit| edit.rule != CRD_RULE);
-        verdict.findings.extend(verdict.defaults.iter().map(lacks_default));
+        verdict.findings.extend(verdict.defaults.iter().map(|edit| lacks_default(edit)));
         JudgedObject {
             suppliers: Vec::new(),
             management_cluster: None,
@@ -71,7 +72,7 @@ fn lacks_default(edit: &FilledDefault) -> Finding {
     finding
 }
 
-fn defaulted(mut object: Json, defaults: &[FilledDefault]) -> Json<'static> {
+fn defaulted(mut object: Json, defaults: &[Rc<FilledDefault>]) -> Json<'static> {
     for edit in defaults {
         edit.to_edit().apply(&mut object);
     }

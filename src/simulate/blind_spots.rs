@@ -37,7 +37,8 @@ pub(super) fn conversion<'a>(review: &mut Review<'a>, kinds: &KnownKinds) -> Opt
 
 fn version(review: &Review, identity: &Identity, kinds: &KnownKinds) -> Option<Finding> {
     let is_served = |pack| kinds.tables(identity).any(|table| table.pack == pack && table.kind.matches(&review.kind));
-    let table = kinds.tables(identity).find(|table| judges(table, review.operation) && !is_served(table.pack))?;
+    let mut of_other_versions = kinds.tables(identity).filter(|table| !table.kind.matches(&review.kind));
+    let table = of_other_versions.find(|table| judges(table, review.operation) && !is_served(table.pack))?;
     let (pack, served) = (table.pack, table.kind.version?);
     let problem =
         format!("the {pack} rules read {} in {served}, not {}", identity.kind, text::quoted(&review.kind.version));

@@ -1,8 +1,11 @@
 //! A default that an object has been given, as reports tell of it.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use compact_str::CompactString;
+use foldhash::HashSet;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -11,7 +14,7 @@ use crate::json::Path;
 
 /// An [`Edit`] whose value is kept as text. A review holds every default until it ends, and a tree takes several times
 /// the memory.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FilledDefault {
     pub rule: &'static str,
     pub path: Path,
@@ -45,5 +48,21 @@ impl FilledDefault {
 impl From<Edit> for FilledDefault {
     fn from(edit: Edit) -> Self {
         Self::new(edit.rule, edit.path, edit.value.as_ref())
+    }
+}
+
+/// Objects of one kind get mostly the same defaults, so each is kept once.
+#[derive(Default)]
+pub(super) struct SharedDefaults(RefCell<HashSet<Rc<FilledDefault>>>);
+
+impl SharedDefaults {
+    pub fn share(&self, defaults: &mut [Rc<FilledDefault>]) {
+        let mut known = self.0.borrow_mut();
+        for default in defaults {
+            match known.get(default) {
+                Some(same) => default.clone_from(same),
+                None => _ = known.insert(default.clone()),
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The kinds that the rules in force judge or look up, and those that have a CRD or an admission policy.
 
+use std::rc::Rc;
+
 use foldhash::HashMap;
 
 use super::admission_policy::AdmissionPolicies;
@@ -57,7 +59,7 @@ impl<'a> KnownKinds<'a> {
     pub fn decode(&self, object: &mut Json) -> Verdict {
         let built_in = |object| Verdict {
             findings: Vec::new(),
-            defaults: crd_defaults::apply(self.packs, object).into_iter().map(Into::into).collect(),
+            defaults: crd_defaults::apply(self.packs, object).into_iter().map(|edit| Rc::new(edit.into())).collect(),
         };
         self.crds.decode(object).unwrap_or_else(|| built_in(object))
     }

@@ -6,12 +6,13 @@
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use crate::capi;
 use crate::json::Json;
 use crate::manifests::{Identity, Manifest};
 
+#[derive(Default)]
 pub(super) struct Pairing<'a> {
     /// By the identity and the file of the new manifest.
     previous: HashMap<(&'a Identity, &'a str), &'a Manifest<'a>>,
@@ -22,6 +23,9 @@ pub(super) struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     pub fn new(old: &[&'a Manifest<'a>], new: &[&'a Manifest<'a>]) -> Self {
+        if old.is_empty() {
+            return Self::default();
+        }
         let mut matcher = Matcher::new(last_in_each_file(old), last_in_each_file(new));
         let needs_paths = has_twins(old) || has_twins(new);
         if needs_paths {
@@ -51,7 +55,7 @@ impl<'a> Pairing<'a> {
 
 /// Whether two files hold one identity.
 pub(super) fn has_twins(manifests: &[&Manifest]) -> bool {
-    let mut files = HashMap::default();
+    let mut files = HashMap::with_capacity(manifests.len());
     manifests
         .iter()
         .map(|manifest| identity_in_file(manifest))
@@ -60,7 +64,7 @@ pub(super) fn has_twins(manifests: &[&Manifest]) -> bool {
 
 /// A file is applied to one cluster, which keeps the last of the objects that it repeats.
 pub(super) fn last_in_each_file<'a>(manifests: &[&'a Manifest<'a>]) -> Vec<&'a Manifest<'a>> {
-    let mut seen = HashSet::default();
+    let mut seen = HashSet::with_capacity(manifests.len());
     let mut last: Vec<_> = manifests.iter().rev().copied().filter(|it| seen.insert(identity_in_file(it))).collect();
     last.reverse();
     last

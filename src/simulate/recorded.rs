@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::admission::Request;
-use crate::engine::{GroupVersionKind, Operation, Review};
+use crate::engine::{Operation, Review};
 use crate::manifests::{InputError, Manifest};
 
 pub struct RecordedReview<'a> {
@@ -36,10 +36,8 @@ impl<'a> RecordedReview<'a> {
             manifest.identity.namespace = namespace.to_string();
         }
 
-        let [group, version, kind, namespace] =
-            [kind.group, kind.version, kind.kind, namespace].map(|text| text.into_owned().into());
+        let (kind, namespace) = (kind.into_owned(), namespace.into_owned().into());
         let [object, old] = [object, old].map(|side| Some(Arc::unwrap_or_clone(side?).into_owned().into()));
-        let kind = GroupVersionKind { group, version, kind };
         Ok(Self {
             manifest,
             review: Review { kind, operation, namespace, user, dry_run, object, old, now },

@@ -1,5 +1,6 @@
 //! Takes a whole change through the API server in the order that GitOps tools follow: apply, and then prune.
 
+use std::cell::LazyCell;
 use std::convert;
 
 use anyhow::Result;
@@ -59,7 +60,8 @@ impl<'a> Simulation<'a> {
             kinds.of_rules(identity).is_none() && !kinds.has_policy(identity, DELETE)
         };
         simulation.unjudged_deletions = simulation.deletions.extract_if(.., is_unjudged).collect();
-        let [in_new, in_old] = [&new, &old].map(|all| all.iter().map(|it| &it.identity).collect::<HashSet<_>>());
+        let [in_new, in_old] =
+            [&new, &old].map(|all| LazyCell::new(|| HashSet::from_iter(all.iter().map(|it| &it.identity))));
         others.retain(|manifest| !in_old.contains(&manifest.identity));
 
         if let Some(cluster) = cluster {

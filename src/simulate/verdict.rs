@@ -1,5 +1,6 @@
 //! What a simulation says about one object.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -20,7 +21,7 @@ pub const HANDOVER: &str = "review.handover";
 pub struct Verdict {
     pub findings: Vec<Finding>,
     /// In the order in which they were applied.
-    pub defaults: Vec<FilledDefault>,
+    pub defaults: Vec<Rc<FilledDefault>>,
 }
 
 impl Verdict {

@@ -80,7 +80,7 @@ fn judge(spec: &Value, mode: &str, finalizers: &[&str], threads: &Threads) -> (D
         kind: GroupVersionKind::new("example.com/v1", "Widget"),
         operation: Operation::Update,
         namespace: "shop".into(),
-        user: User::default(),
+        user: User::default().into(),
         dry_run: false,
         object: Some(Json::from(&new).into()),
         old: Some(Json::from(&old).into()),

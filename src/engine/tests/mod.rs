@@ -145,7 +145,7 @@ impl Trial {
             kind: GroupVersionKind::new("example.com/v1", "Widget"),
             operation: if self.old.is_some() { Operation::Update } else { Operation::Create },
             namespace: "shop".into(),
-            user: User { username: "dev".into(), groups: self.groups.clone() },
+            user: User { username: "dev".into(), groups: self.groups.clone() }.into(),
             dry_run: self.dry_run,
             object: Some(Json::from(object).into()),
             old: self.old.as_ref().map(|old| Json::from(old).into()),

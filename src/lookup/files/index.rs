@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::postings::Postings;
@@ -16,7 +17,7 @@ pub(super) struct Index<'j> {
     /// `None` once the object is deleted.
     objects: Vec<Option<SharedObject<'j>>>,
     /// By namespace and name.
-    positions: HashMap<String, HashMap<String, usize>>,
+    positions: HashMap<CompactString, HashMap<CompactString, usize>>,
     /// Each source's are made when it is first searched. Most are only asked for names, or not at all.
     searches: Vec<(&'static Source, OnceCell<Postings>)>,
 }
@@ -24,10 +25,6 @@ pub(super) struct Index<'j> {
 impl<'j> Index<'j> {
     pub fn new(sources: impl IntoIterator<Item = &'static Source>) -> Self {
         Self { searches: sources.into_iter().map(|source| (source, OnceCell::new())).collect(), ..Self::default() }
-    }
-
-    pub fn serves(&self, source: &Source) -> bool {
-        self.searches.iter().any(|(served, _)| *served == source)
     }
 
     /// Returns whether that changed anything.

@@ -20,6 +20,8 @@ use index::{Index, SharedObject};
 
 pub struct Files<'a> {
     shelves: Vec<Shelf<'a>>,
+    /// The position of each source's shelf.
+    shelf_of: HashMap<&'static Source, usize>,
     /// What was stored of the objects that the change creates or edits.
     before_change: HashMap<&'a Identity, Option<SharedObject<'a>>>,
     /// What the change means to delete.
@@ -44,14 +46,16 @@ impl<'a> Files<'a> {
         let mut sources = engine.sources();
         let scope = |source: &Source| (source.kind.group, source.kind.name, source.confined_to);
         sources.sort_by_key(|source| scope(source));
-        let shelves = sources.chunk_by(|a, b| scope(a) == scope(b)).map(|alike| Shelf {
+        let groups = || sources.chunk_by(|a, b| scope(a) == scope(b));
+        let shelf_of = groups().zip(0..).flat_map(|(alike, at)| alike.iter().map(move |it| (*it, at))).collect();
+        let shelves = groups().map(|alike| Shelf {
             kind: alike[0].kind,
             namespaces: alike[0].namespaces(engine.config()),
             index: Index::new(alike.iter().copied()),
         });
         let is_partial = live.is_none() && sources.iter().any(|source| !complete.contains(&source.kind));
         let (before_change, leaving, remembered) = Default::default();
-        Self { shelves: shelves.collect(), before_change, leaving, complete, is_partial, live, remembered }
+        Self { shelves: shelves.collect(), shelf_of, before_change, leaving, complete, is_partial, live, remembered }
     }
 
     /// Whether any rule looks up objects of this one's kind.
@@ -182,7 +186,7 @@ impl View<'_> {
 
 impl Lookups for View<'_> {
     async fn read(&self, query: &Query) -> Answer<'_> {
-        let Some(Shelf { index, .. }) = self.files.shelves.iter().find(|shelf| shelf.index.serves(query.source)) else {
+        let Some(Shelf { index, .. }) = self.files.shelf_of.get(query.source).map(|at| &self.files.shelves[*at]) else {
             return Answer::Failed("no rule in force declares this look-up".into());
         };
         if let Some(answer) = self.files.read_before_change(query) {
@@ -193,7 +197,7 @@ impl Lookups for View<'_> {
         let matches = index.candidates(query).filter(|object| is_match(object));
         let mut hits: Vec<_> = matches.take(most_matches(query)).cloned().collect();
         let is_answered = hits.len() == most_matches(query)
-            || possible_keys(query).is_some_and(|keys| keys.into_iter().all(|key| index.knows(key)));
+            || possible_keys(query).is_some_and(|mut keys| keys.all(|key| index.knows(key)));
         if !is_answered {
             let is_only_stored = |object: &Json| !index.knows(key(object)) && self.is_other(query, object);
             match self.files.live {
@@ -223,17 +227,18 @@ fn key<'j>(object: &'j Json) -> (&'j str, &'j str) {
 }
 
 /// The namespace and name of each object that can answer `query`, if it names them.
-fn possible_keys(query: &Query) -> Option<Vec<(&str, &str)>> {
+fn possible_keys(query: &Query) -> Option<impl Iterator<Item = (&str, &str)>> {
     let namespace = if query.source.kind.namespaced { query.namespace.as_deref()? } else { "" };
-    match &query.name {
-        Some(name) => Some(vec![(namespace, name)]),
-        None => Some(query.among.as_ref()?.iter().map(|name| (namespace, name)).collect()),
-    }
+    let names = match &query.name {
+        Some(name) => std::slice::from_ref(name),
+        None => query.among.as_ref()?.as_slice(),
+    };
+    Some(names.iter().map(move |name| (namespace, name.as_str())))
 }
 
 fn what_to_supply(query: &Query, hits: &[SharedObject]) -> String {
     let kind = query.source.kind.name;
-    if possible_keys(query).is_some_and(|keys| keys.len() == 1) {
+    if possible_keys(query).is_some_and(|keys| keys.count() == 1) {
         format!("Add it with --objects, use --live, or pass --complete {kind} if it does not exist.")
     } else if hits.is_empty() {
         format!("Add any that exist with --objects and pass --complete {kind}, or use --live.")

@@ -112,7 +112,7 @@ impl Case {
             kind: GroupVersionKind::new(text("/apiVersion"), text("/kind")),
             operation: self.operation,
             namespace: text("/metadata/namespace").into(),
-            user: self.user.clone(),
+            user: self.user.clone().into(),
             dry_run: self.dry_run,
             object: object.map(|it| Json::from(it).into()),
             old: old.map(|it| Json::from(it).into()),

@@ -28,7 +28,7 @@ impl CrdVersion {
     pub fn decode(&self, object: &mut Json) -> Verdict {
         let findings = self.schema.prune(object).into_iter().map(finding).collect();
         let filled = self.schema.default(object).into_iter().filter(|(path, _)| !self.is_ignored(path));
-        let defaults = filled.map(|(path, value)| FilledDefault::new(CRD_RULE, path, Some(value)));
+        let defaults = filled.map(|(path, value)| FilledDefault::new(CRD_RULE, path, Some(value)).into());
         Verdict { findings, defaults: defaults.collect() }
     }
 

@@ -16,7 +16,7 @@ pub(super) async fn findings_of_policies(request: &DerivedObject<Spot>, server: 
     if !server.kinds.has_policy(&identity, CREATE_UPDATE) {
         return Vec::new();
     }
-    let user = impersonate(TOPOLOGY_CONTROLLER.into(), Vec::new());
+    let user = impersonate(TOPOLOGY_CONTROLLER.into(), Vec::new()).into();
     let old = request.earlier.clone().filter(|_| request.is_update);
     let mut review = Review { user, ..server.request(old, Some(request.object.clone())) };
     server.mutate(&mut review, Some(&identity)).await;

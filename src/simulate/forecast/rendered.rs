@@ -136,7 +136,7 @@ async fn findings_of(request: &DerivedObject<Spot>, server: &ApiServer<'_>) -> V
         return Vec::new();
     }
     let admit = |old, object| async move {
-        let user = impersonate(TOPOLOGY_CONTROLLER.into(), Vec::new());
+        let user = impersonate(TOPOLOGY_CONTROLLER.into(), Vec::new()).into();
         let mut review = Review { user, ..server.request(old, Some(object)) };
         unknown::admit(server, &mut review, Some(identity)).await.findings
     };
