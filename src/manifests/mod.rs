@@ -1,5 +1,6 @@
 //! Turns files into objects as kubectl does, and remembers where each value is written.
 
+mod builder;
 mod documents;
 mod identity;
 mod manifest;
