@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use granit_parser::{Event, ScalarStyle};
 
+use super::documents::DocumentFault;
 use super::node::{Member, Node, NodeValue, Spot};
 use super::scalar;
-use super::yaml::DocumentFault;
 use crate::json::{is_same_key, key_order};
 
 const MAX_DEPTH: usize = 128;

@@ -3,6 +3,8 @@
 use memchr::{memchr_iter, memmem};
 use serde::de::IgnoredAny;
 
+use super::node::Spot;
+
 const SEPARATOR: &str = "---";
 
 #[derive(Clone, Copy)]
@@ -11,6 +13,17 @@ pub(super) struct YamlDocument<'a> {
     /// Where the text starts in its file: the byte, and the line.
     pub start: usize,
     pub line: usize,
+}
+
+pub(super) struct DocumentFault {
+    pub spot: Spot,
+    pub message: String,
+}
+
+impl DocumentFault {
+    pub fn new(spot: Spot, message: impl Into<String>) -> Self {
+        Self { spot, message: message.into() }
+    }
 }
 
 pub(super) fn split(file: &str) -> impl Iterator<Item = YamlDocument<'_>> {

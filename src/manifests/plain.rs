@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::yaml::DocumentFault;
+use super::documents::DocumentFault;
 use super::{documents, template, yaml};
 
 /// The documents of `text` that are not empty, read as kubectl reads them. An error quotes none of it.

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::documents::{self, YamlDocument};
+use super::documents::{self, DocumentFault, YamlDocument};
 use super::manifest::Manifest;
 use super::node::{Node, NodeValue};
 use super::secrets::is_showable;
 use super::source::{InputError, SourceFile, SourcePlace};
 use super::template;
-use super::yaml::{self, DocumentFault};
+use super::yaml;
 
 /// The objects of `files` in order, with lists unpacked.
 pub fn read<'a>(files: &'a [SourceFile], problems: &mut Vec<InputError<'a>>) -> Vec<Manifest<'a>> {

@@ -1,10 +1,9 @@
 //! Tells a template that was not rendered from a manifest.
 
-use super::documents::YamlDocument;
+use super::documents::{DocumentFault, YamlDocument};
 use super::node::{Node, Spot};
 use super::source::InputError;
 use super::unknown::{is_encrypted, variable_in};
-use super::yaml::DocumentFault;
 use crate::text::has_byte;
 
 pub(super) const UNRENDERED: &str = "this is an unrendered template: review what it renders";

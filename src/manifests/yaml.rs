@@ -3,19 +3,8 @@
 use granit_parser::{ErrorKind, Marker, Options, Parser, ScanError, Span};
 
 use super::builder::{NodeBuilder, too_deep};
-use super::documents::YamlDocument;
+use super::documents::{DocumentFault, YamlDocument};
 use super::node::{Node, Spot};
-
-pub(super) struct DocumentFault {
-    pub spot: Spot,
-    pub message: String,
-}
-
-impl DocumentFault {
-    pub fn new(spot: Spot, message: impl Into<String>) -> Self {
-        Self { spot, message: message.into() }
-    }
-}
 
 /// The document's root. Text with unusual separators can hold several.
 pub(super) fn parse(document: YamlDocument<'_>) -> Result<Vec<Node<'_>>, DocumentFault> {
