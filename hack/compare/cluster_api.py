@@ -261,7 +261,7 @@ def is_kept_through_a_move(difference: Difference) -> bool:
     is_move = old is not None and old["apiVersion"] != new["apiVersion"]
     is_of_a_lost_value = difference.aspect == "only the cluster admits" and (
         difference.our_rules == {"capi.kubeadmcontrolplanetemplate.immutable"}
-        or re.search(r"Ref$|\.ref\.apiVersion$", difference.ours.faults[0]) is not None
+        or re.search(r"Ref$|\.ref\.(apiVersion|kind|name)$", difference.ours.faults[0]) is not None
         or own_messages(difference) == ["must have at least 1 field, but has 0 [schema.limit]"]
     )
     return is_move and (difference.aspect == "value" or is_of_a_lost_value)

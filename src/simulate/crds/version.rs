@@ -1,5 +1,6 @@
 //! What the API server does with an object in one version of a CRD.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::engine::{Finding, Severity, Waiver};
@@ -43,7 +44,10 @@ impl CrdVersion {
         {
             members.remove("status");
         }
-        let violations = self.schema.validate(with_generated_name(object).as_ref().unwrap_or(object), comparable);
+        let mut violations = self.schema.validate(with_generated_name(object).as_ref().unwrap_or(object), comparable);
+        if let Some(old) = old.filter(|_| comparable.is_none() && violations.iter().any(Violation::refuses)) {
+            self.doubt_kept_values(&mut violations, object, old);
+        }
         let mut findings: Vec<_> =
             violations.into_iter().filter(|it| !self.is_ignored(&it.path)).map(finding).collect();
         findings.extend(
@@ -55,6 +59,22 @@ impl CrdVersion {
             *object = sent;
         }
         findings
+    }
+
+    /// `old` is in another version. A value that both have may come through conversion as it is, and is then excused.
+    /// One of the wrong type cannot, and conversion drops the empty ones.
+    fn doubt_kept_values(&self, violations: &mut [Violation], object: &Json, old: &Json) {
+        let if_unconverted = self.schema.validate(object, Some(old));
+        let may_be_kept = |it: &&Violation| {
+            let is_set = object.follow(&it.path.0).is_some_and(|value| !value.is_zero());
+            it.weight == Weight::Ratcheted && it.check != Check::Type && is_set
+        };
+        let kept: HashSet<_> = if_unconverted.iter().filter(may_be_kept).map(|it| (&it.path, &it.problem)).collect();
+        for violation in violations.iter_mut().filter(|it| it.refuses() && kept.contains(&(&it.path, &it.problem))) {
+            violation.weight = Weight::Unchecked;
+            violation.remedy =
+                "The cluster excuses this if conversion keeps the old value. Use --live to find out.".into();
+        }
     }
 
     /// Whether a manifest has no say in this field.

@@ -111,6 +111,21 @@ fn an_update_meets_transition_rules_and_ratcheting() {
 }
 
 #[test]
+fn a_fault_that_the_old_object_had_in_another_version_is_not_checked() {
+    let crd = CRD.replace("{legacy: {", "{size: {type: integer}, zone: {type: integer}, legacy: {");
+    for (old, new, code, finding) in [
+        ("size: -1", "size: -1", 0, "unchecked schema.limit"),
+        ("size: -2", "size: -1", 1, "denial schema.limit"),
+        ("size: 0", "size: 0", 1, "denial schema.limit"),
+        ("zone: 1", "zone: 1", 1, "denial schema.type"),
+    ] {
+        let project = project(new).with("crd.yaml", &crd).with("old.yaml", widget("v1beta1", old));
+        let expected = [&format!("a {finding}"), "a unchecked schema.old-object"];
+        project.expect("--crds crd.yaml --old old.yaml a.yaml", code, &expected);
+    }
+}
+
+#[test]
 fn annotations_in_a_template_are_removed_like_any_other_field() {
     let crd = CRD.replace(
         "password: {type: string,",
