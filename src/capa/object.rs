@@ -38,10 +38,10 @@ pub fn never_read(object: &Json) -> Vec<FieldEdit> {
     rulings.into_iter().filter(|(_, effect)| *effect == Effect::NeverRead).map(|(edit, _)| edit).collect()
 }
 
-/// A path passes through every entry of a list.
+/// An empty value does not count. A path passes through every entry of a list.
 fn leads_to_a_value(path: &[&str], from: &Json) -> bool {
     match (path, from) {
-        ([], _) => true,
+        ([], _) => !from.is_zero(),
         (_, Json::List(entries)) => entries.iter().any(|entry| leads_to_a_value(path, entry)),
         ([key, rest @ ..], _) => from.get(key).is_some_and(|member| leads_to_a_value(rest, member)),
     }

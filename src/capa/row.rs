@@ -85,7 +85,8 @@ impl Row {
     }
 
     fn covers(&self, path: &[&str]) -> bool {
-        self.fields.split([' ']).any(|field| field == "*" || below(field, path).is_some())
+        let may_name_it = || path.first().is_some_and(|key| self.fields.contains(key));
+        self.fields == "*" || may_name_it() && self.fields.split(' ').any(|field| below(field, path).is_some())
     }
 }
 
@@ -122,7 +123,7 @@ impl Table {
     /// The keys of each field that a row with this effect may cover.
     pub fn fields_with(&self, effect: Effect) -> Vec<Vec<&'static str>> {
         let paths = self.groups.iter().flat_map(|&(prefix, rows)| {
-            let fields = rows.iter().filter(|row| row.effect == effect).flat_map(|row| row.fields.split([' ']));
+            let fields = rows.iter().filter(|row| row.effect == effect).flat_map(|row| row.fields.split(' '));
             fields.map(move |field| keys(prefix).chain(keys(field)).filter(|key| !["", "*"].contains(key)))
         });
         paths.map(Vec::from_iter).collect()

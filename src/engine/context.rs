@@ -27,6 +27,8 @@ pub struct Context<'r> {
     pub(super) looks_up: &'static [&'static Source],
     pub(super) writes: Option<&'static Kind>,
     pub(super) root: &'static str,
+    /// The value at `root`, if it is known already.
+    pub(super) spec: Option<&'r Json<'r>>,
     pub(super) may_lack_defaults: bool,
     pub(super) mode: Mode,
     pub(super) answers: &'r dyn Ask,
@@ -50,7 +52,7 @@ impl Context<'_> {
 
     /// The table's root: `spec`, or `spec.template.spec` in a template.
     pub fn spec(&self) -> Field<'_> {
-        self.object().at(self.root)
+        self.spec.map_or_else(|| self.object().at(self.root), |spec| self.object().at_known(self.root, spec))
     }
 
     pub fn label(&self, key: &str) -> Field<'_> {

@@ -26,6 +26,11 @@ impl<'r, 'j> Draft<'r, 'j> {
         preview.or(self.edited.as_ref()).unwrap_or(self.original)
     }
 
+    /// The object, as long as no rule has edited it.
+    pub fn untouched(&self) -> Option<&'r Json<'j>> {
+        (self.edited.is_none() && self.preview.is_none()).then_some(self.original)
+    }
+
     pub fn apply(&mut self, edit: &Edit) -> Option<Applied> {
         if let Some(preview) = &mut self.preview {
             edit.apply(preview);

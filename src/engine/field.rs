@@ -36,10 +36,12 @@ impl<'r> Field<'r> {
         self.step(key, self.value_of(key), Trail::copied_key)
     }
 
+    #[inline]
     fn value_of(self, key: &str) -> Option<&'r Json<'r>> {
         self.read("an object", Json::as_map)?.get(key)?.present()
     }
 
+    #[inline]
     fn step<'k>(
         self,
         key: &'k str,
@@ -63,6 +65,11 @@ impl<'r> Field<'r> {
         }
         self.recorder.budget.spend_steps(steps.saturating_sub(1));
         self.step(path, value, Trail::dotted)
+    }
+
+    /// The same, where the value is known already.
+    pub(super) fn at_known(self, path: &'static str, value: &'r Json<'r>) -> Self {
+        self.step(path, Some(value), Trail::dotted)
     }
 
     pub fn follow(self, path: &Path) -> Self {

@@ -146,12 +146,15 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
         let tolerant = table.lenient && self.tolerates_missing_references;
         let mut findings = Vec::new();
         let mut used_cache = false;
+        let mut spec = None;
         for active in rules.filter(|active| active.binding.operations.contains(&operation)) {
             // A mutator that waits may change what the later ones see.
             if phase == Phase::Mutate && self.answers.is_waiting() {
                 break;
             }
-            let outcome = self.call(table, active, draft.seen_in(active.mode), tolerant);
+            // Nearly every rule starts from the spec.
+            spec = draft.untouched().and_then(|object| spec.or_else(|| object.at(table.root)));
+            let outcome = self.call(table, active, draft.seen_in(active.mode), spec, tolerant);
             let notes = self.notes.get_mut();
             used_cache = notes.used_cache || (used_cache && phase == Phase::Mutate);
             if notes.is_blank() && outcome.is_ok() {
@@ -180,7 +183,14 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
         findings
     }
 
-    fn call(&mut self, table: &ActiveTable, active: &ActiveRule, object: &Json, tolerant: bool) -> Outcome {
+    fn call(
+        &mut self,
+        table: &ActiveTable,
+        active: &ActiveRule,
+        object: &Json,
+        spec: Option<&Json>,
+        tolerant: bool,
+    ) -> Outcome {
         let rule = &active.binding.rule;
         let budget = &mut self.budgets[usize::from(active.mode == Mode::Warn)];
         self.notes.get_mut().clear();
@@ -195,6 +205,7 @@ impl<'r, 'l, L: Lookups> Pass<'r, 'l, L> {
             looks_up: rule.looks_up,
             writes: rule.writes,
             root: table.root,
+            spec,
             may_lack_defaults: tolerant || self.answers.are_partial(),
             mode: active.mode,
             answers: self.answers,

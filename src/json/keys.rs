@@ -32,12 +32,15 @@ pub fn key_order(a: &str, b: &str) -> Ordering {
 pub fn value_in<'m, T>(members: &'m [(Cow<str>, T)], key: &str) -> Option<&'m T> {
     /// Up to this size a scan, which mostly compares lengths, beats a binary search.
     const SCANNED: usize = 16;
-    let member = if members.len() <= SCANNED {
-        members.iter().find(|member| is_same_key(&member.0, key))
-    } else {
-        members.get(members.binary_search_by(|member| key_order(&member.0, key)).ok()?)
-    };
-    member.map(|member| &member.1)
+    if members.len() > SCANNED {
+        return Some(&members[search(members, key).ok()?].1);
+    }
+    members.iter().find(|member| is_same_key(&member.0, key)).map(|member| &member.1)
+}
+
+/// Where `key` stands among members that are sorted by key, or where it belongs.
+pub fn search<T>(members: &[(Cow<str>, T)], key: &str) -> Result<usize, usize> {
+    members.binary_search_by(|member| key_order(&member.0, key))
 }
 
 #[inline]

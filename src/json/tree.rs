@@ -6,7 +6,7 @@ use serde::ser::{Error, Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Number, Value};
 
-use super::keys::{key_order, keys, value_in};
+use super::keys::{key_order, keys, search, value_in};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Json<'a> {
@@ -139,13 +139,13 @@ impl<'a> Map<'a> {
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Json<'a>> {
-        let index = self.search(key).ok()?;
+        let index = search(&self.0, key).ok()?;
         Some(&mut self.0[index].1)
     }
 
     /// The member `key`, which is added as null if it is missing.
     pub fn entry(&mut self, key: &str) -> &mut Json<'a> {
-        let index = self.search(key).unwrap_or_else(|index| {
+        let index = search(&self.0, key).unwrap_or_else(|index| {
             self.0.insert(index, (key.to_owned().into(), Json::Null));
             index
         });
@@ -153,7 +153,7 @@ impl<'a> Map<'a> {
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Json<'a>> {
-        Some(self.0.remove(self.search(key).ok()?).1)
+        Some(self.0.remove(search(&self.0, key).ok()?).1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Json<'a>)> {
@@ -166,10 +166,6 @@ impl<'a> Map<'a> {
 
     pub fn retain(&mut self, mut keep: impl FnMut(&str, &mut Json<'a>) -> bool) {
         self.0.retain_mut(|(key, value)| keep(key, value));
-    }
-
-    fn search(&self, key: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|member| key_order(&member.0, key))
     }
 }
 

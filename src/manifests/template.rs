@@ -3,8 +3,7 @@
 use super::documents::{DocumentFault, YamlDocument};
 use super::node::{Node, Spot};
 use super::source::InputError;
-use super::unknown::{is_encrypted, variable_in};
-use crate::text::has_byte;
+use super::unknown::{has_bracket, is_encrypted, variable_in};
 
 pub(super) const UNRENDERED: &str = "this is an unrendered template: review what it renders";
 pub(super) const YTT_ANNOTATION: &str = "#@";
@@ -35,7 +34,7 @@ pub(super) fn in_identity(object: &Node) -> Option<DocumentFault> {
     let metadata = |key| object.get("metadata")?.get(key);
     let parts = [object.get("apiVersion"), object.get("kind"), metadata("name"), metadata("namespace")];
     parts.into_iter().enumerate().find_map(|(position, node)| {
-        let message = match node?.as_str().filter(|text| has_byte(text, |byte| matches!(byte, b'{' | b'[')))? {
+        let message = match node?.as_str().filter(|text| has_bracket(text))? {
             text if text.contains("{{") => UNRENDERED,
             text if is_encrypted(text) => ENCRYPTED,
             text if position < 2 && variable_in(text).is_some() => VARIABLE_KIND,

@@ -1,8 +1,7 @@
 //! Values that are filled in only on the way to the cluster: those that hold a variable, and those that SOPS encrypted.
 
-use memchr::memchr2;
-
 use crate::json::{Json, Path, Segment};
+use crate::text::has_byte;
 
 /// No rule reads what is below these keys of an object.
 const UNREAD: [&str; 5] = ["data", "stringData", "binaryData", "status", "sops"];
@@ -25,7 +24,12 @@ pub fn unknown_values(object: &Json) -> Vec<UnknownValue> {
 /// Whether a value is, or a message quotes, one that is not known.
 pub fn is_unknown(text: &str) -> bool {
     // Every string is asked, and few are worth setting up the two searches for.
-    memchr2(b'$', b'[', text.as_bytes()).is_some() && (is_encrypted(text) || variable_in(text).is_some())
+    has_bracket(text) && (is_encrypted(text) || variable_in(text).is_some())
+}
+
+/// A variable, a template's action and an encrypted value each have one.
+pub(super) fn has_bracket(text: &str) -> bool {
+    has_byte(text, |byte| matches!(byte, b'{' | b'['))
 }
 
 pub(super) fn is_encrypted(text: &str) -> bool {

@@ -30,7 +30,7 @@ pub fn write(out: &mut impl Write, report: &ReviewReport) -> Result<()> {
 }
 
 fn report_on(judged: &JudgedObject, now: Timestamp) -> Value {
-    let Identity { kind, namespace, name, .. } = &judged.identity;
+    let Identity { kind, namespace, name, .. } = &*judged.identity;
     let findings = &judged.verdict.findings;
     let count = |wanted| findings.iter().filter(|finding| outcome(finding) == wanted).count();
     let mut bytes = 0;

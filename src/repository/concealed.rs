@@ -53,8 +53,8 @@ impl ConcealedValues {
         if self.0.is_empty() {
             return;
         }
-        self.hide(&mut judged.identity.name);
-        self.hide(&mut judged.identity.namespace);
+        self.hide(&mut judged.identity.to_mut().name);
+        self.hide(&mut judged.identity.to_mut().namespace);
         for finding in &mut judged.verdict.findings {
             self.hide(&mut finding.problem);
             self.hide(&mut finding.remedy);

@@ -26,7 +26,7 @@ fn fill_inside<'s>(node: &'s Node, value: &mut Json, at: &Trail, filled: &mut Fi
                 }
             }
             let mut schema_of = node.members_in_order();
-            for (key, member) in members.iter_mut() {
+            for (key, member) in members.iter_mut().filter(|(_, member)| !member.is_scalar()) {
                 fill_child(schema_of(key), member, &at.key(key), filled);
             }
         }

@@ -1,5 +1,6 @@
 //! Judges a stored object as an update to itself.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -54,8 +55,8 @@ impl Audit<'_> {
         JudgedObject {
             suppliers: Vec::new(),
             management_cluster: None,
-            api_version: object.text_at("apiVersion").unwrap_or_default().into(),
-            identity,
+            api_version: object.text_at("apiVersion").unwrap_or_default().to_owned().into(),
+            identity: Cow::Owned(identity),
             manifest: None,
             request: ApiRequest::Made(Operation::Update),
             object: self.keeps_objects.then(|| defaulted(object, &verdict.defaults).into()),

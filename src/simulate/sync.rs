@@ -215,6 +215,7 @@ impl<'a> Simulation<'a> {
             let lacks_schema = identity.is_custom() && !server.kinds.has_crd(identity);
             applied[position] = Some(trimmed(JudgedObject { lacks_schema, ..judge_change(change, server).await }));
         }
+        // Every place is filled by now. Unlike `flatten`, this reuses their memory.
         let mut results: Vec<_> = applied.into_iter().map_while(convert::identity).collect();
 
         for recorded in self.recorded {

@@ -1,5 +1,6 @@
 //! What a simulation says about one object.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -50,8 +51,8 @@ impl Verdict {
 }
 
 pub struct JudgedObject<'a> {
-    pub api_version: String,
-    pub identity: Identity,
+    pub api_version: Cow<'a, str>,
+    pub identity: Cow<'a, Identity>,
     /// `None` for an object in a cluster.
     pub manifest: Option<&'a Manifest<'a>>,
     pub request: ApiRequest,
@@ -83,10 +84,9 @@ impl<'a> JudgedObject<'a> {
         verdict: Verdict,
         object: Option<Arc<Json<'a>>>,
     ) -> Self {
-        let (api_version, identity) = (manifest.api_version.clone(), manifest.identity.clone());
         Self {
-            api_version,
-            identity,
+            api_version: Cow::Borrowed(&manifest.api_version),
+            identity: Cow::Borrowed(&manifest.identity),
             manifest: Some(manifest),
             request,
             verdict,

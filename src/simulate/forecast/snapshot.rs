@@ -81,7 +81,7 @@ impl<'a> Snapshot<'a> {
             false if is_tracked(&identity.group) => Content::Unchanged(Json::clone(object)),
             false => return,
         };
-        self.push(identity.clone(), Some(manifest), manifest.file.path(), content);
+        self.push(Identity::clone(identity), Some(manifest), manifest.file.path(), content);
     }
 
     pub(super) fn add_stored(&mut self, object: Json<'static>) {

@@ -43,7 +43,7 @@ pub async fn render_topologies<'a>(
     mut each: impl FnMut(MadeCluster<'a>) -> Result<()>,
 ) -> Result<()> {
     let mut snapshot = Snapshot::default();
-    let replaced: HashSet<_> = applied.iter().map(|judged| &judged.identity).collect();
+    let replaced: HashSet<_> = applied.iter().map(|judged| &*judged.identity).collect();
     for manifest in others.iter().filter(|manifest| !replaced.contains(&manifest.identity)) {
         snapshot.add_unchanged(manifest, server).await;
     }
@@ -57,7 +57,7 @@ pub async fn render_topologies<'a>(
     let denials_of = |id: &ObjectId| {
         let judged = snapshot.objects[*id].manifest.and_then(|it| by_manifest.get(&std::ptr::from_ref(it)).copied());
         let findings =
-            judged.into_iter().flat_map(|it| it.verdict.findings.iter().map(move |found| (&it.identity, found)));
+            judged.into_iter().flat_map(|it| it.verdict.findings.iter().map(move |found| (&*it.identity, found)));
         findings.filter(|(_, finding)| finding.severity == Severity::Denial)
     };
     let inventory = snapshot.inventory();
