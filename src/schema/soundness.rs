@@ -1,6 +1,6 @@
 //! Checks a schema itself, for the commonest reasons why the API server refuses one.
 
-use super::cel::{CelFailure, ValidationRule};
+use super::cel::{CelFailure, StaticType, ValidationRule};
 use super::node::{ListType, Node, ValueType, fault};
 use super::violation::{Trail, Violation};
 use super::{prune, rules, validate};
@@ -81,9 +81,15 @@ impl SchemaAudit {
     }
 
     fn rule(&mut self, node: &Node, rule: &ValidationRule, at: &Trail, has_old: bool) {
-        for (key, source) in [("rule", Some(&rule.rule)), ("messageExpression", rule.message_expression.as_ref())] {
+        for (key, source, wanted, described) in [
+            ("rule", Some(&rule.rule), StaticType::Bool, "a boolean"),
+            ("messageExpression", rule.message_expression.as_ref(), StaticType::String, "a string"),
+        ] {
             let problem = match source.map(|source| source.compiled()) {
                 Some(Err(CelFailure::Error(reason))) => format!("does not compile: {reason}"),
+                Some(Ok(expression)) if expression.static_type().is_some_and(|result| result != wanted) => {
+                    format!("must give {described}")
+                }
                 Some(Ok(expression)) if expression.is_transition_rule() && !has_old => {
                     "reads oldSelf inside a list whose entries cannot be paired with old ones".into()
                 }

@@ -8,7 +8,7 @@ use kube_cel::cel::Value;
 use super::budget::CostBudget;
 use super::halt::{Evaluated, Halt, Unknown};
 use super::interpreter::Interpreter;
-use super::program::Program;
+use super::program::{Program, StaticType};
 
 pub(super) type Compilation = Result<Arc<Expression>, CelFailure>;
 
@@ -57,6 +57,10 @@ impl Expression {
         let fields = reads().filter_map(|path| path.get(1).cloned()).collect();
         let reads_whole_value = reads().any(|path| path.len() == 1);
         Ok(Self { program, fields, reads_whole_value })
+    }
+
+    pub fn static_type(&self) -> Option<StaticType> {
+        self.program.static_type(&[])
     }
 
     pub fn is_transition_rule(&self) -> bool {

@@ -113,6 +113,17 @@ cases:
     - capi.clusterclass.cel-rules spec.variables[0].schema.openAPIV3Schema[x-kubernetes-validations][1].message
     - capi.clusterclass.cel-rules spec.variables[0].schema.openAPIV3Schema[x-kubernetes-validations][1].reason
     - capi.clusterclass.cel-rules spec.variables[0].schema.openAPIV3Schema[x-kubernetes-validations][1].fieldPath
+- name: a rule gives no boolean, and its message no string
+  validate: CREATE
+  object:
+    spec:
+      variables:
+      - {name: a, schema: {openAPIV3Schema: {type: string, x-kubernetes-validations: [{rule: "'yes'", messageExpression: "1"}]}}}
+  expect:
+    denies:
+    - capi.clusterclass.variable-schemas spec.variables[0].schema.openAPIV3Schema[x-kubernetes-validations][0].rule
+    - capi.clusterclass.variable-schemas spec.variables[0].schema.openAPIV3Schema[x-kubernetes-validations][0].messageExpression
+    unchecked: ["capi.clusterclass.cel-cost spec.variables[0].schema.openAPIV3Schema[x-kubernetes-validations][0].rule"]
 - name: a default, an example and an enum value do not fit
   validate: CREATE
   object:

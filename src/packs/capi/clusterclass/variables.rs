@@ -89,7 +89,7 @@ pub const CEL_RULES: Rule = Rule::new(
 pub const CEL_COST: Rule = Rule::new(
     "capi.clusterclass.cel-cost",
     "Reports a CEL rule as not checked if it is new, or if the types or sizes in its variable's schema change. infragate \
-     neither checks a rule's types nor estimates its cost.",
+     checks few of a rule's types, and does not estimate its cost.",
     "Cluster API refuses a rule that mixes types, or that could take too long on the largest value that fits.",
     |cx| {
         // A stored class has passed Cluster API's check.
