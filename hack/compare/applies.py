@@ -55,7 +55,12 @@ def ask_cluster(cluster: Cluster, apply: Apply) -> tuple[Apply, Verdict]:
     if first.stored is None:
         return Apply(apply.old), first
     path = f"{cluster.collection(apply.new)}/{apply.new['metadata']['name']}?dryRun=All&{STRICT}"
-    return apply, send(cluster, "PATCH", path, merge_patch(apply.old, apply.new))
+    return apply, send(cluster, "PATCH", path, merge_patch(annotated(apply.old), annotated(apply.new)))
+
+
+def annotated(manifest: Json) -> Json:
+    """kubectl adds an annotation of its own, so it never removes all at once, with those that conversion keeps."""
+    return manifest | {"metadata": {"annotations": {}} | manifest["metadata"]}
 
 
 def ask_infragate(command: list[str], applies: list[Apply]) -> list[Verdict]:

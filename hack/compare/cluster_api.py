@@ -34,7 +34,7 @@ SPELLINGS = {
     r"(?<=properties)\[([^\]]*)\]": r".\1",
     r"\[(x-kubernetes-[a-z-]+|x-metadata)\]": r".\1",
     r"\.(labels|annotations|matchLabels)\[.*": r".\1",
-    r"\[[^\]]*\]|^\.": "",
+    r"\[[^\]]*\]+|^\.": "",
     r"(\.template)?(\.bootstrap|\.infrastructure)\.(ref|templateRef)\b": r"\2.ref",
     r"\.templateRef\b": ".ref",
     r"\.classRef(\.name)?$": ".class",
@@ -182,7 +182,7 @@ def is_after_first_refusal(difference: Difference) -> bool:
     That one stops at a missing class.
     """
     if difference.aspect == "only the cluster names":
-        is_by_our_schema = all(rule.startswith("schema.") for rule in difference.our_rules)
+        is_by_our_schema = all("[schema." in message for message in own_messages(difference))
         return is_by_our_schema and difference.peer.message.startswith(MUTATING_WEBHOOK)
     has_stopped = MISSING_CLASS in difference.peer.message or not difference.peer.message.startswith(VALIDATING_WEBHOOK)
     return difference.aspect == "only we name" and has_stopped
@@ -210,11 +210,12 @@ def is_in_a_faulty_schema(difference: Difference) -> bool:
 def is_filled_in(difference: Difference) -> bool:
     """A mutating webhook's Go types add an empty value for some absent fields, and conversion drops empty strings."""
     peer, new = difference.peer, difference.apply.new
-    is_added = any(f"{difference.place}: Invalid value: {empty}:" in peer.message for empty in ('""', 0))
+    is_added = any(f"{difference.place}: Invalid value: {zero}:" in peer.message for zero in ('""', 0))
     is_dropped = f"{difference.place}: Required value" in peer.message and at(new, *difference.place.split(".")) == {}
     if difference.aspect == "only the cluster names" and (is_added or is_dropped):
         return True
-    excused = ["is required [schema.required]", "must have at least 1 character, but has 0 [schema.limit]"]
+    empty = [f"must have at least 1 {unit}, but has 0 [schema.limit]" for unit in ("character", "field")]
+    excused = ["is required [schema.required]", *empty]
     is_past_schema = peer.stored is not None or peer.message.startswith(VALIDATING_WEBHOOK)
     return is_past_schema and all(message in excused for message in own_messages(difference))
 
@@ -261,16 +262,23 @@ def is_kept_through_a_move(difference: Difference) -> bool:
     is_move = old is not None and old["apiVersion"] != new["apiVersion"]
     is_of_a_lost_value = difference.aspect == "only the cluster admits" and (
         difference.our_rules == {"capi.kubeadmcontrolplanetemplate.immutable"}
-        or re.search(r"Ref$|\.ref\.(apiVersion|kind|name)$", difference.ours.faults[0]) is not None
+        or re.search(r"Ref$|\.ref(\.apiVersion|\.kind|\.name)?$", difference.ours.faults[0]) is not None
         or own_messages(difference) == ["must have at least 1 field, but has 0 [schema.limit]"]
     )
     return is_move and (difference.aspect == "value" or is_of_a_lost_value)
 
 
 def is_unchanged(difference: Difference) -> bool:
-    """The cluster admits a new Cluster that has no class, and refuses the same manifest as an update."""
+    """The cluster admits a Cluster that has no class, or a template that has no spec, and refuses it as an update."""
     is_same = all(is_empty(old) and is_empty(new) for _, old, new in differing(difference.apply.old, difference.apply.new))
-    return difference.aspect == "only we admit" and is_same and MISSING_CLASS in difference.peer.message
+    is_incomplete = MISSING_CLASS in difference.peer.message or "spec" not in difference.apply.new
+    return difference.aspect == "only we admit" and is_same and is_incomplete
+
+
+def is_restored_by_a_default(difference: Difference) -> bool:
+    """A patch of the mutating webhook makes the cluster convert the object again, which puts a removed timeout back."""
+    is_defaulted = not str(at(difference.apply.new, "spec", "version")).startswith("v")
+    return difference.aspect == "only we name" and difference.place.endswith(".timeoutForControlPlane") and is_defaulted
 
 
 def refers_to_unknown_kind(difference: Difference) -> bool:
@@ -297,7 +305,8 @@ KNOWN: dict[str, Callable[[Difference], bool]] = {
     "review excuses an empty object that the cluster did not store": is_excused_by_a_dropped_value,
     "review exempts Giant Swarm's objects": is_giant_swarms,
     "the cluster keeps a stored value when a manifest changes its version": is_kept_through_a_move,
-    "review does not judge an unchanged Cluster": is_unchanged,
+    "review does not judge an unchanged object": is_unchanged,
+    "a default makes conversion restore a removed timeout": is_restored_by_a_default,
     "v1beta1 refers to a kind that is not installed": refers_to_unknown_kind,
     "conversion rewrites or drops a field of v1beta1": is_rewritten_by_conversion,
 }
