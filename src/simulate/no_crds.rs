@@ -1,5 +1,7 @@
 //! Stands in for `crds` in a build without the feature `schemas`, where no object has a schema.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 
 use super::change_set::ChangeSet;
@@ -46,7 +48,7 @@ impl Crds {
         None
     }
 
-    pub(super) fn validate(&self, _: &mut Json, _: Option<&Json>) -> Vec<Finding> {
+    pub(super) fn validate(&self, _: &mut Arc<Json>, _: Option<&Json>) -> Vec<Finding> {
         Vec::new()
     }
 }
