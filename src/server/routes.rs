@@ -19,8 +19,14 @@ pub fn reviews(server: &Arc<Server>) -> Router {
         let server = server.clone();
         router.route(&path, post(move |request: Request| async move { server.handle(route, request).await }))
     });
+    let router = router.fallback(async || unread(StatusCode::NOT_FOUND));
     // Builds each route's service now, and not for every request.
-    router.with_state(())
+    router.method_not_allowed_fallback(async || unread(StatusCode::METHOD_NOT_ALLOWED)).with_state(())
+}
+
+/// A body that is not read ends its connection. Unless it is told, the API server sends its next review there.
+fn unread(status: StatusCode) -> impl IntoResponse {
+    (status, [(header::CONNECTION, "close")])
 }
 
 /// Every path dispatches on the review's group, version and kind.

@@ -76,6 +76,17 @@ fn metrics_count_outcomes_under_our_names_and_upstreams() {
 }
 
 #[test]
+fn an_answer_that_leaves_the_body_unread_says_that_the_connection_ends() {
+    let server = Server::alone("packs: [capa]", &[]);
+    for (method, path, status) in [("POST", "/nowhere", 404), ("PUT", "/validate", 405)] {
+        let mut connection = server.https.connect().unwrap();
+        connection.send_head(method, path, "Content-Length: 2").unwrap();
+        let response = connection.response().unwrap();
+        assert_eq!((response.status, response.headers["connection"].as_str()), (status, "close"));
+    }
+}
+
+#[test]
 fn no_client_can_add_a_series() {
     let server = Server::alone("packs: [capa]", &[]);
     let series_after = |word: &str| {
