@@ -72,8 +72,12 @@ pub(super) fn align(node: &Node, old: &mut Json, new: &Json) {
         }
         (Json::List(old), Json::List(new)) if old.len() == new.len() => {
             if node.list_type != ListType::Atomic {
-                let positions: HashMap<_, _> = new.iter().map(|entry| entry_key(node, entry)).zip(0_usize..).collect();
-                old.sort_by_cached_key(|entry| positions.get(&entry_key(node, entry)).copied());
+                // Ratcheting lets a list keep its duplicates, so each of them needs a position of its own.
+                let mut positions = HashMap::<_, Vec<_>>::new();
+                for (position, entry) in new.iter().enumerate().rev() {
+                    positions.entry(entry_key(node, entry)).or_default().push(position);
+                }
+                old.sort_by_cached_key(|entry| positions.get_mut(&entry_key(node, entry)).and_then(Vec::pop));
             }
             if let Some(items) = &node.items {
                 old.iter_mut().zip(new).for_each(|(old, new)| align(items, old, new));

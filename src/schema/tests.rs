@@ -74,6 +74,8 @@ fn a_transition_rule_needs_an_old_value_unless_that_is_optional() {
     assert_eq!(problems(None), ["has 2"]);
     assert_eq!(problems(Some(json!(["a"]))), ["is immutable"]);
     assert_eq!(problems(Some(json!(["b", "a"]))), [""; 0]);
+    let kept = json!(["a", "b", "a"]);
+    assert_eq!(summary(&validate(&schema, kept.clone(), Some(kept))), ["Ratcheted Duplicate [2]"]);
 }
 
 #[test]
